@@ -1,0 +1,3 @@
+from phosphobench.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The data model: measurements, contexts, gold standards, datasets and scored entries."""

@@ -1,0 +1,79 @@
+"""Time courses as arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from phosphobench.arrays import Floats, Ints, divide, mean_present, variance_present
+
+CONTROL = "DMSO"
+"""The inhibitor label of control samples, whatever the source file calls them."""
+
+
+class Condition(NamedTuple):
+    """What one time course was treated with."""
+
+    cell_line: str
+    stimulus: str
+    inhibitor: str
+
+
+@dataclass(frozen=True, eq=False)
+class Courses:
+    """Time courses on a common grid of times, NaN where a sample is missing."""
+
+    conditions: tuple[Condition, ...]
+    times: Floats
+    replicates: Floats
+    """Course × time × replicate × node."""
+
+    @cached_property
+    def mean(self) -> Floats:
+        """Course × time × node."""
+        return mean_present(self.replicates, axis=2)
+
+    @cached_property
+    def median(self) -> Floats:
+        """Course × time × node."""
+        ordered = np.sort(self.replicates, axis=2)  # NaN sorts last
+        counts = self.counts[:, :, None]
+        low = np.take_along_axis(ordered, np.maximum(counts - 1, 0) // 2, axis=2)
+        high = np.take_along_axis(ordered, counts // 2, axis=2)
+        return np.asarray((low + high)[:, :, 0] / 2)
+
+    @cached_property
+    def variance(self) -> Floats:
+        """Between replicates; course × time × node, NaN with fewer than two."""
+        return variance_present(self.replicates, axis=2)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """The number of replicates; course × time × node."""
+        return np.asarray((~np.isnan(self.replicates)).sum(axis=2))
+
+    def contrasts(self) -> list[tuple[int, int]]:
+        """The index of each inhibited course, with that of its control."""
+        index = {condition: i for i, condition in enumerate(self.conditions)}
+        return [
+            (i, index[control])
+            for condition, i in index.items()
+            if condition.inhibitor != CONTROL and (control := condition._replace(inhibitor=CONTROL)) in index
+        ]
+
+
+def fill_gaps(values: Floats, times: Floats, longest: int | None = None) -> Floats:
+    """Interpolate linearly across inner gaps of at most `longest` points, along the last axis but one."""
+    present = ~np.isnan(values)
+    if present.all():
+        return values
+    count = len(times)
+    position = np.arange(count)[:, None]
+    before = np.maximum.accumulate(np.where(present, position, -1), axis=-2)
+    after = np.flip(np.minimum.accumulate(np.flip(np.where(present, position, count), -2), axis=-2), -2)
+    fillable = ~present & (before >= 0) & (after < count) & (after - before - 1 <= (longest or count))
+    before, after = before.clip(min=0), after.clip(max=count - 1)
+    left, right = np.take_along_axis(values, before, -2), np.take_along_axis(values, after, -2)
+    share = divide(times[:, None] - times[before], times[after] - times[before])
+    return np.where(fillable, left + share * (right - left), values)

@@ -1,0 +1,60 @@
+"""Ranks, AUROC, paired t and FDR over whole arrays.
+
+SciPy, scikit-learn and statsmodels have these too and are the tests' oracles, but importing them
+takes longer than scoring a run.
+"""
+
+import numpy as np
+
+from phosphobench.arrays import Bools, Floats, Ints, divide, mean_present, variance_present
+
+
+def rank_bounds(values: Floats) -> tuple[Ints, Ints]:
+    """The lowest and highest rank, from 1, of each value's group of ties along the last axis."""
+    order = np.argsort(values, axis=-1)
+    ordered = np.take_along_axis(values, order, axis=-1)
+    count = values.shape[-1]
+    position = np.arange(1, count + 1)
+    starts = np.ones(values.shape, bool)
+    starts[..., 1:] = ordered[..., 1:] != ordered[..., :-1]
+    first = np.maximum.accumulate(np.where(starts, position, 0), axis=-1)
+    last = np.minimum.accumulate(np.where(np.roll(starts, -1, -1), position, count)[..., ::-1], axis=-1)
+    lowest, highest = np.empty_like(order), np.empty_like(order)
+    np.put_along_axis(lowest, order, first, axis=-1)
+    np.put_along_axis(highest, order, last[..., ::-1], axis=-1)
+    return lowest, highest
+
+
+def average_ranks(values: Floats) -> Floats:
+    """Ranks from 1 along the last axis, ties averaged."""
+    lowest, highest = rank_bounds(values)
+    return (lowest + highest) / 2
+
+
+def auroc(scores: Floats, labels: Bools) -> Floats:
+    """The area under the ROC curve along the last axis. Ties count half; NaN if a class is empty.
+
+    >>> float(auroc(np.array([3.0, 2, 2, 1]), np.array([True, True, False, False])))
+    0.875
+    """
+    positives = labels.sum(axis=-1)
+    wins = (average_ranks(scores) * labels).sum(axis=-1) - positives * (positives + 1) / 2
+    return divide(wins, positives * (labels.shape[-1] - positives))
+
+
+def paired_t(differences: Floats, axis: int = 0) -> tuple[Floats, Ints]:
+    """The t statistic of the differences that are not NaN, and its degrees of freedom."""
+    count = (~np.isnan(differences)).sum(axis)
+    mean, error = mean_present(differences, axis), np.sqrt(divide(variance_present(differences, axis), count))
+    return np.where(
+        error == 0, np.where(mean == 0, 0.0, np.copysign(np.inf, mean)), divide(mean, error)
+    ), count - 1
+
+
+def benjamini_hochberg(p: Floats, nulls: float | None = None) -> Floats:
+    """Adjusted p-values. `nulls` replaces the number of tests; NaN is no test."""
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    scaled = p[order] * (len(order) if nulls is None else nulls) / np.arange(1, len(order) + 1)
+    q = np.full(len(p), np.nan)
+    q[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
+    return q

@@ -1,0 +1,1 @@
+"""Plugins: hooks, decorators, and the registry that finds them."""

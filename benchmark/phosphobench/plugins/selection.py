@@ -1,0 +1,97 @@
+"""A component with values for its parameters, as in `idbn:lambda=1,eta=0`."""
+
+import inspect
+import re
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from phosphobench.errors import InputError, resolve
+from phosphobench.plugins.components import Component
+
+C = TypeVar("C", bound=Component, covariant=True)
+
+
+@dataclass(frozen=True)
+class Selection(Generic[C]):
+    component: C
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def label(self) -> str:
+        return self.component.name + (f":{self.settings}" if self.given else "")
+
+    @property
+    def settings(self) -> str:
+        return ",".join(f"{name}={_as_text(value)}" for name, value in self.given.items())
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Every parameter, given or default."""
+        return {name: self.given.get(name, p.default) for name, p in self.component.parameters.items()}
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {self.component.parameters[name].name: value for name, value in self.given.items()}
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(_as_text, value))
+    if isinstance(value, bool) or value is None:
+        return str(value).lower()
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def parse(text: str) -> tuple[str, dict[str, Any]]:
+    """The name and the settings. A comma that no `name=` follows is part of a value."""
+    name, _, settings = text.partition(":")
+    given: dict[str, Any] = {}
+    for setting in re.split(r",(?=\s*[\w-]+\s*=)", settings) if settings.strip() else ():
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals or key in given:
+            raise InputError(f"{text}: give each parameter once, as in {name}:NAME=VALUE,NAME=VALUE.")
+        given[key] = value
+    return name.strip(), given
+
+
+def select(component: C, settings: Mapping[str, Any]) -> Selection[C]:
+    """Check the settings' names, and convert their values to the parameters' types."""
+    given = {}
+    for key, value in settings.items():
+        name = resolve(
+            "parameter", key.replace("-", "_").removesuffix("_"), component.parameters, place=component.name
+        )
+        given[name] = _converted(component, name, value)
+    for name, parameter in component.parameters.items():
+        if parameter.default is parameter.empty and name not in given:
+            raise InputError(
+                f"{component.name} needs a value for {name}: write {component.name}:{name}=VALUE."
+            )
+    return Selection(component, {name: given[name] for name in component.parameters if name in given})
+
+
+def _converted(component: Component, name: str, value: Any) -> Any:
+    import pydantic
+
+    parameter = component.parameters[name]
+    wanted = parameter.annotation
+    if isinstance(wanted, str):
+        wanted = eval(wanted, inspect.unwrap(component.function).__globals__)
+    if wanted is parameter.empty:
+        plain = isinstance(parameter.default, bool | float | str)
+        wanted = type(parameter.default) if plain else int | float | bool | None
+        if not plain and not re.fullmatch(r"[-+.\de]+|true|false|none", str(value), re.IGNORECASE):
+            return value
+    if isinstance(value, str):
+        options = (wanted, *typing.get_args(wanted))
+        if value.casefold() == "none" and type(None) in options:
+            return None
+        if any((typing.get_origin(option) or option) in (tuple, list) for option in options):
+            value = [item.strip() for item in value.split(",")]
+    try:
+        return pydantic.TypeAdapter(wanted, config={"allow_inf_nan": False}).validate_python(value)
+    except pydantic.ValidationError as error:
+        raise InputError(f"{component.name}: {name}={_as_text(value)}: {error.errors()[0]['msg']}.") from None
