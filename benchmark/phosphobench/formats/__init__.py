@@ -1,0 +1,1 @@
+"""Readers and writers. Every error names the file, the place and the cause."""
