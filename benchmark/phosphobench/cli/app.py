@@ -1,0 +1,54 @@
+"""The `phosphobench` program. Exit status: 0 done, 1 some job failed, 2 wrong input or usage."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import phosphobench as pb
+from phosphobench.cli.commands import COMMANDS
+from phosphobench.errors import InputError
+from phosphobench.plugins.registry import Registry, in_order
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(pb.__version__)
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Benchmark causal network inference on phosphoprotein time courses."""
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    offered = in_order(Registry().hook.phosphobench_commands())
+    for command in (*COMMANDS, *(command for commands in offered for command in commands)):
+        app.command(command.__name__.strip("_").replace("_", "-"))(command)
+    return app
+
+
+def main() -> None:
+    try:
+        build()(prog_name="phosphobench")
+    except InputError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        advice = "Once that is mended, the same command goes on from the results that are cached."
+        typer.echo(f"Error: {error.filename}: {error.strerror}. {advice}", err=True)
+        sys.exit(2)

@@ -1,0 +1,84 @@
+"""A stored method's outputs in other formats."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from phosphobench.errors import InputError, resolve
+from phosphobench.formats.networks import edge_table, write_eda, write_graphml, write_sif
+from phosphobench.formats.predictions import write_predictions
+from phosphobench.formats.submissions import write_submission
+from phosphobench.formats.tables import to_csv
+from phosphobench.model.board import Entry
+from phosphobench.results import Result, open_run
+from phosphobench.storage.atomic import write_atomically
+
+_SUFFIXES = (".zip", ".csv", ".sif", ".eda", ".graphml")
+
+
+def edge_tables(entry: Entry) -> dict[str, pd.DataFrame]:
+    return {name: edge_table(entry.dataset[name].nodes, network) for name, network in entry.outputs.items()}
+
+
+def edges_of_contexts(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """The table of `edges.csv`."""
+    columns = ["context", "source", "target", "score"]
+    frames = [table.assign(context=name)[columns] for name, table in tables.items()]
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=columns)
+
+
+def export(
+    run: str | Path | Result,
+    dataset: str | None = None,
+    method: str | None = None,
+    *,
+    out: str | Path,
+    context: str | None = None,
+    top: int | None = None,
+) -> Path:
+    """Write a method's outputs to `out`, whose ending picks the format.
+
+    `.zip` is the challenge's submission, and is always whole. `.csv`, `.sif`, `.eda` and `.graphml` can
+    be cut down to one `context`, and to the `top` edges of each.
+    """
+    out = Path(out)
+    suffix = resolve("file ending", out.suffix, _SUFFIXES, place=str(out))
+    result = run if isinstance(run, Result) else open_run(run)
+    if result.folder and out.resolve() in {
+        (result.folder / f"{name}.csv").resolve() for name in result.tables
+    }:
+        raise InputError(f"{out} is one of the run's tables. Choose another name.")
+    entry = result.entry(method, dataset)
+    if suffix == ".zip":
+        if context or top:
+            raise InputError("a challenge zip is always whole: leave out --context and --top.")
+        if not entry.complete:
+            raise InputError(
+                f"{entry.name} failed in some contexts, so it has no whole submission. See failures.csv."
+            )
+        writer = write_predictions if entry.dataset.task == "forecast" else write_submission
+        content = writer(entry.name.partition(":")[0], entry.dataset, entry.outputs)
+    elif entry.dataset.task == "forecast":
+        raise InputError(f"{entry.dataset.name} has predictions, not networks. Export them as .zip.")
+    else:
+        tables = {name: table[:top] for name, table in edge_tables(entry).items()}
+        if context is not None:
+            tables = {(name := resolve("context", context, tables)): tables[name]}
+        content = _networks(entry, tables, suffix)
+    write_atomically(out, content)
+    return out
+
+
+def _networks(entry: Entry, tables: dict[str, pd.DataFrame], suffix: str) -> bytes:
+    if suffix == ".csv":
+        return to_csv(edges_of_contexts(tables))
+    if suffix == ".graphml":
+        return write_graphml(
+            list(dict.fromkeys(node for name in tables for node in entry.dataset[name].nodes)), tables
+        )
+    if len(tables) == 1:
+        return (write_sif if suffix == ".sif" else write_eda)(*tables.values())
+    if suffix == ".sif":
+        return b"".join(write_sif(table, interaction=name) for name, table in tables.items())
+    raise InputError(f"an EDA file holds one network. Pick it with --context, such as {next(iter(tables))}.")

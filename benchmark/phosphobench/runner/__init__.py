@@ -1,0 +1,1 @@
+"""Running methods: jobs, killable worker processes, and their scheduling."""
