@@ -1,0 +1,1 @@
+"""Datasets: the public studies, the simulators, and users' own data."""

@@ -1,0 +1,96 @@
+"""The public files: found in PHOSPHOBENCH_DATA or downloaded, and checked by SHA-256 at every use."""
+
+import functools
+import hashlib
+import os
+import tomllib
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import platformdirs
+
+from phosphobench.errors import InputError
+
+GITHUB = "https://raw.githubusercontent.com"
+_AT_A_TIME = 8
+_TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class PublicFile:
+    name: str
+    """Its path under the data folder."""
+    sha256: str
+    address: str
+    """repository/commit/path"""
+
+    @property
+    def url(self) -> str:
+        return f"{os.environ.get('PHOSPHOBENCH_MIRROR', GITHUB).rstrip('/')}/{quote(self.address)}"
+
+    def is_at(self, path: Path) -> bool:
+        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
+
+
+@functools.cache
+def manifest() -> dict[str, PublicFile]:
+    folders = tomllib.loads(Path(__file__).with_name("manifest.toml").read_text("utf-8"))["folder"]
+    files = (
+        PublicFile(
+            f"{f['local']}/{name}",
+            sha256,
+            "/".join(filter(None, [f["repository"], f["commit"], f["remote"], name])),
+        )
+        for f in folders
+        for name, sha256 in f["files"].items()
+    )
+    return {file.name: file for file in files}
+
+
+def obtain(*prefixes: str) -> dict[str, Path]:
+    """The verified path of every file whose name starts with one of `prefixes`, in byte order of name."""
+    given = os.environ.get("PHOSPHOBENCH_DATA")
+    folder = Path(given).expanduser() if given else platformdirs.user_cache_path("phosphobench") / "data"
+    files = [file for name, file in sorted(manifest().items()) if name.startswith(prefixes)]
+    lacking = [file for file in files if not file.is_at(folder / file.name)]
+    if lacking and given:
+        path = folder / lacking[0].name
+        fault = "is not the published file: its SHA-256 differs" if path.exists() else "is missing"
+        raise InputError(
+            f"{path} {fault}. Save {lacking[0].url} there, or unset PHOSPHOBENCH_DATA to have it downloaded."
+        )
+    if lacking:
+        pool = ThreadPoolExecutor(_AT_A_TIME)
+        try:
+            list(pool.map(functools.partial(_download, folder=folder), lacking))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return {file.name: folder / file.name for file in files}
+
+
+def checksums(files: Mapping[str, Path]) -> dict[str, str]:
+    return {name: manifest()[name].sha256 for name in files}
+
+
+def _download(file: PublicFile, folder: Path) -> None:
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    path = folder / file.name
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # pooch downloads to a temporary file, and moves it into place only if the hash agrees.
+        downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+        pooch.retrieve(file.url, f"sha256:{file.sha256}", path.name, path.parent, downloader=downloader)
+    except (OSError, ValueError) as error:
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        cause = f"HTTP {status}" if status else getattr(error, "strerror", None) or type(error).__name__
+        if not isinstance(error, OSError):
+            cause = "what arrived has another SHA-256"
+        raise InputError(
+            f"can't download {file.name} ({cause}). To supply it by hand, save {file.url} as {path}, "
+            "or set PHOSPHOBENCH_DATA to a folder that has the files."
+        ) from None

@@ -1,0 +1,104 @@
+"""Which nodes an inhibitor changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from phosphobench.arrays import Floats, divide, mean_present
+from phosphobench.model.context import Context
+from phosphobench.model.courses import Condition, Courses
+from phosphobench.numerics.statistics import benjamini_hochberg, paired_t
+from phosphobench_datasets.salient.peaks import Peak, control_peaks
+
+FDR = 0.05
+_FEWEST_POINTS_IN_A_WINDOW = 4
+
+
+@dataclass(frozen=True)
+class Change:
+    """One inhibitor against its control in one context; an entry for each node, NaN if it can't be tested."""
+
+    q: Floats
+    effect: Floats
+    """Inhibited minus control, log2."""
+    effect_ratio: Floats
+    """The size of the effect over the replicates' standard deviation."""
+
+    @property
+    def changed(self) -> Floats:
+        untested = np.isnan(self.q) | np.isnan(self.effect_ratio)
+        return np.where(untested, np.nan, (self.q <= FDR) & (self.effect_ratio >= 1))
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why no node can be tested, if so."""
+        if np.isnan(self.q).all():
+            return "it shares fewer than two time points with its control"
+        if np.isnan(self.changed).all():
+            return "neither it nor its control has replicates, which the test needs to measure noise"
+        return None
+
+
+def peaks_of(contexts: Sequence[Context]) -> dict[tuple[Condition, str], Peak]:
+    """The control peaks that count, by condition and node."""
+    groups: dict[tuple[str, ...], list[Context]] = {}
+    for context in contexts:
+        groups.setdefault(context.nodes, []).append(context)
+    return {
+        (condition, nodes[node]): peak
+        for nodes, group in groups.items()
+        for (condition, node), peak in control_peaks(
+            [context.extended_courses() for context in group]
+        ).items()
+    }
+
+
+def salient_changes(contexts: Sequence[Context]) -> dict[tuple[str, str], Change]:
+    """By context name and inhibitor, for every inhibitor that has a time course beside a control's.
+
+    A context with several stimuli or cell lines pools their pairs of time points, and uses no peaks.
+    """
+    peaks, changes = peaks_of(contexts), {}
+    for context in contexts:
+        courses = context.courses()
+        pairs: dict[str, list[tuple[int, int]]] = {}
+        for treated, control in courses.contrasts():
+            pairs.setdefault(courses.conditions[treated].inhibitor, []).append((treated, control))
+        for inhibitor, each in pairs.items():
+            windows = np.zeros((len(courses.times), len(context.nodes)), bool)
+            for j, node in enumerate(context.nodes) if len(each) == 1 else ():
+                if peak := peaks.get((courses.conditions[each[0][1]], node)):
+                    windows[:, j] = (peak.first <= courses.times) & (courses.times <= peak.last)
+            changes[context.name, inhibitor] = _compare(
+                courses, np.array(each).T, np.tile(windows, (len(each), 1))
+            )
+    return changes
+
+
+def _p_values(differences: Floats) -> Floats:
+    from scipy.special import stdtr
+
+    t, freedom = paired_t(differences)
+    return np.asarray(2 * stdtr(freedom, -np.abs(t)))
+
+
+def _compare(courses: Courses, pairs: np.ndarray, windows: np.ndarray) -> Change:
+    means, counts, variances = (
+        each[pairs].reshape(2, -1, each.shape[-1])
+        for each in (courses.mean, courses.counts, courses.variance)
+    )
+    differences = means[0] - means[1]
+    within = np.where(windows, differences, np.nan)
+    within[:, (~np.isnan(within)).sum(axis=0) < _FEWEST_POINTS_IN_A_WINDOW] = np.nan
+    p = np.fmin(_p_values(differences), _p_values(within))
+    tested = p[~np.isnan(p)]
+    # With a median p of 1 the estimate of true nulls is infinite, and nothing could be significant.
+    nulls = len(tested) / 2 / (1 - np.median(tested)) if len(tested) and np.median(tested) < 1 else None
+
+    effect = np.subtract(*mean_present(means, axis=1))
+    freedom = np.maximum(counts - 1, 0)
+    pooled = np.sqrt(divide(np.nansum(variances * freedom, axis=0), freedom.sum(axis=0)))
+    noise = mean_present(np.where((counts > 0).all(axis=0), pooled, np.nan), axis=0)
+    ratio = np.where(noise == 0, np.where(effect == 0, 0.0, np.inf), divide(np.abs(effect), noise))
+    return Change(benjamini_hochberg(p, nulls), effect, ratio)
