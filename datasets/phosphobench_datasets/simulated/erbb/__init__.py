@@ -1,0 +1,1 @@
+"""The built-in model of ERBB signalling, and its three datasets."""
