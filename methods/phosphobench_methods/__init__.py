@@ -1,0 +1,1 @@
+"""Inference methods, predictors and controls."""

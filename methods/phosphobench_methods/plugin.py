@@ -1,1 +1,32 @@
-"""x"""
+"""The package's entry point. It imports nothing heavy until a hook is called."""
+
+from collections.abc import Callable
+from typing import Any
+
+from phosphobench import hookimpl
+
+
+@hookimpl
+def phosphobench_methods() -> list[Callable[..., Any]]:
+    from phosphobench_methods import baselines, controls, predictors
+    from phosphobench_methods.funchisq.method import funchisq
+    from phosphobench_methods.granger.method import l1_granger, prophetic_granger
+    from phosphobench_methods.idbn.method import idbn
+
+    return [
+        idbn,
+        funchisq,
+        prophetic_granger,
+        l1_granger,
+        baselines.prior_only,
+        baselines.correlation,
+        baselines.var_granger,
+        baselines.dyngenie3,
+        controls.random,
+        controls.responsive,
+        controls.variance,
+        predictors.training_mean,
+        predictors.svd_regression,
+        predictors.network_regression,
+        predictors.no_effect,
+    ]

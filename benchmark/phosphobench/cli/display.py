@@ -17,7 +17,7 @@ _LEADERBOARD = {
     "method": "method",
     "mean_rank": "mean\nrank",
     "mean_score": "score",
-    "q": "FDR",
+    "significant": "FDR\n< 5%",
     "target_specificity": "target\nspec.",
     "context_specificity": "context\nspec.",
     "challenge_rank": "among\nteams",
@@ -46,7 +46,7 @@ def _cell(value: Any, column: str) -> str:
         return "yes" if value else ""
     if not isinstance(value, float):
         return str(value)
-    digits = {"mean_score": ".6f", "mean_rank": ".2f", "q": ".1g", "challenge_rank": ".0f"}
+    digits = {"mean_score": ".6f", "mean_rank": ".2f", "challenge_rank": ".0f"}
     return format(value, digits.get(column, ".3f" if "specificity" in column else ".6g"))
 
 
@@ -85,7 +85,11 @@ def _verdict(row: Mapping[str, Any]) -> str:
 def leaderboards(result: Result) -> None:
     metrics = {board.dataset.name: board.dataset.metric.upper() for board in result.boards}
     for name, rows in result.leaderboard.groupby("dataset", sort=False):
-        rows = rows.assign(verdict=[_verdict(row) for row in rows.to_dict("records")])
+        records = rows.to_dict("records")
+        rows = rows.assign(
+            verdict=list(map(_verdict, records)),
+            significant=[f"{row.get('significant_units', 0):.0f}/{row['units']}" for row in records],
+        )
         table(rows, name, _LEADERBOARD | {"mean_score": metrics[name]})
     if "combined" in result.tables:
         table(

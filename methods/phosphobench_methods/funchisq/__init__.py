@@ -1,0 +1,1 @@
+"""The functional chi-square test on discretised values."""

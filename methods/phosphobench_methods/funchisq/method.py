@@ -1,0 +1,70 @@
+"""FunChisq (Zhang and Song 2013, arXiv:1311.2707), on optimal one-dimensional k-means levels."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+import phosphobench as pb
+from phosphobench.arrays import Floats, Ints, divide, scaled_to_one
+
+_LEVELS_OF_ONE_COMPONENT = 3
+
+
+@pb.method(default=True)
+def funchisq(context: pb.Context, *, levels: Annotated[int, Field(ge=2, le=50)] | None = None) -> Floats:
+    """The functional chi-square test on pooled, discretised samples, as it won SC1B.
+
+    Each node's number of levels is that of its best Gaussian mixture, unless `levels` fixes it.
+    """
+    values = context.linear.to_numpy()
+    scores = statistic(np.column_stack([_levels(column, levels) for column in values.T]))
+    np.fill_diagonal(scores, np.nan)
+    return scaled_to_one(np.nan_to_num(scores - np.fmin.reduce(scores, axis=None)))
+
+
+def _levels(values: Floats, count: int | None) -> Ints:
+    from phosphobench_methods.funchisq.mixtures import component_count
+
+    present = values[~np.isnan(values)]
+    if count is None:
+        count = component_count(present) if len(present) else 1
+        count = _LEVELS_OF_ONE_COMPONENT if count == 1 else count
+    return discretise(values, count)
+
+
+def discretise(values: Floats, count: int) -> Ints:
+    """Levels from 0 by optimal k-means (Ckmeans.1d.dp), and −1 for NaN. Equal values share a level.
+
+    >>> discretise(np.array([1, 2, 2, 2, 3, 4, 5, 99.0]), 3)
+    array([0, 0, 0, 0, 1, 1, 1, 2])
+    """
+    import ckmeans
+
+    present = values[~np.isnan(values)]
+    clusters = ckmeans.ckmeans(present, min(count, len(np.unique(present)))) if len(present) else []
+    return np.where(np.isnan(values), -1, np.searchsorted([cluster[-1] for cluster in clusters], values))
+
+
+def statistic(levels: Ints) -> Floats:
+    """Parents × children: (χ²_f − df) / √(2 df), where χ²_f = s (Σ n_ij² / n_i − Σ m_j² / n).
+
+    A pair uses the samples in which both have a level. It is NaN if either has only one level.
+    """
+    counts = np.maximum(levels.max(axis=0) + 1, 1)
+    starts = np.cumsum(counts) - counts
+    sample, node = np.nonzero(levels >= 0)
+    indicator = np.zeros((len(levels), counts.sum()))
+    indicator[sample, starts[node] + levels[sample, node]] = 1
+    cells = indicator.T @ indicator  # every pair's table is a block of it
+
+    def by_parent(table: Floats) -> Floats:
+        return np.add.reduceat(table, starts, axis=0)
+
+    def by_child(table: Floats) -> Floats:
+        return np.add.reduceat(table, starts, axis=1)
+
+    rows = by_parent(divide(by_child(cells**2), by_child(cells), 0.0))
+    columns = divide(by_child(by_parent(cells) ** 2), by_child(by_parent(cells)))
+    freedom = np.outer(counts - 1, counts - 1)
+    return divide(counts * (rows - columns) - freedom, np.sqrt(2 * freedom))

@@ -1,0 +1,1 @@
+"""Prophetic Granger causality: as it won the challenge, and solved exactly."""

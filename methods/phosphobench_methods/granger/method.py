@@ -1,0 +1,63 @@
+"""The model that both solvers share (Carlin et al. 2017, PLoS One 12:e0170340).
+
+Each time course is one observation. Node j at time t is regressed, with an L1 penalty, on every other
+node at every time and on its own history; the penalty is the least that keeps its own history out.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import phosphobench as pb
+from phosphobench.arrays import Floats, divide, scaled_to_one, without_diagonal
+from phosphobench_methods.dynamics import completed
+from phosphobench_methods.granger.lasso_path import exact_weights
+from phosphobench_methods.priors import chosen_prior
+
+Solver = Callable[[Floats], Floats]
+"""From courses × times × nodes to weights: response time × response node × time × node."""
+
+
+@pb.method(
+    needs=["time-courses"],
+    default=True,
+    waives={
+        "node-order": "as entered, its coordinate descent stops unconverged, so the column order matters"
+    },
+)
+def prophetic_granger(context: pb.Context, *, prior: str = "auto") -> Floats:
+    """Prophetic Granger causality with the heat prior, as it won SC1A.
+
+    `prior` is a name, `none`, or `auto` for the heat prior where there is one.
+    """
+    from phosphobench_methods.granger.descent import descent_weights
+
+    return _network(context, descent_weights, prior)
+
+
+@pb.method(needs=["time-courses"], default=True)
+def l1_granger(context: pb.Context, *, prior: str = "auto") -> Floats:
+    """The model of prophetic-granger, solved exactly along the lasso path."""
+    return _network(context, exact_weights, prior)
+
+
+def _network(context: pb.Context, solver: Solver, prior: str) -> Floats:
+    known = chosen_prior(context, prior, "heat")
+    network = scaled_to_one(np.abs(evidence(context, solver)))
+    return without_diagonal(network if known is None else (network + scaled_to_one(known)) / 2)
+
+
+def evidence(context: pb.Context, solver: Solver) -> Floats:
+    """Signed, parents × children. Weights on the past are evidence for i → j; on the future, for j → i."""
+    courses = context.courses(linear=True)
+    shared = (courses.times > 0) & courses.counts.any(axis=2).all(axis=0)
+    if len(courses.conditions) < 2 or shared.sum() < 2:
+        raise pb.Unsupported("needs at least two time courses that share two time points after 0")
+    values = completed(courses.median[:, shared], courses.times[shared])
+    # Uncentred, a constant column would stand in for the intercept.
+    weights = solver(np.ascontiguousarray(values * context.varying))
+    weights = divide(weights, np.abs(weights).sum(axis=(2, 3), keepdims=True), 0.0)
+    times = len(weights)
+    past = np.mean([weights[t, :, : t + 1].mean(axis=1) for t in range(times)], axis=0)
+    future = np.mean([weights[t, :, t + 1 :].mean(axis=1) for t in range(times - 1)], axis=0)
+    return np.asarray((past.T + future) / 2)

@@ -1,0 +1,1 @@
+"""Interventional dynamic Bayesian networks, learned jointly over contexts."""

@@ -1,0 +1,131 @@
+"""Exact posterior edge probabilities, by passing messages between each context and a latent network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+import phosphobench as pb
+from phosphobench.arrays import Bools, Floats
+from phosphobench_methods.dynamics import standardised, transitions
+from phosphobench_methods.idbn.parent_sets import ParentSets, count_sets
+from phosphobench_methods.priors import chosen_prior
+
+MOST_PARENT_SETS = 3_000_000
+_CELLS_AT_A_TIME = 24_000_000
+
+
+@pb.method(joint=True, needs=["time-courses"], default=True)
+def idbn(
+    contexts: Sequence[pb.Context],
+    *,
+    lambda_: Annotated[float, Field(ge=0, le=50)] = 3.0,
+    eta: Annotated[float, Field(ge=0)] = 15.0,
+    max_parents: Annotated[int, Field(ge=1, le=5)] = 3,
+    prior: str = "auto",
+) -> dict[str, Floats]:
+    """Interventional dynamic Bayesian networks, learned jointly (Hill, Nesser et al. 2017).
+
+    Each child has a latent parent set B, with p(B) ∝ μ(B) exp(−η |B △ prior parents|), and in each context
+    a parent set A, with p(A | B) ∝ μ(A) exp(−λ |A △ B|). An edge scores its posterior probability.
+    Contexts with the same nodes are learned together. `prior` is a name, `none`, or `auto` for the curated
+    prior where there is one.
+    """
+    groups: dict[frozenset[str], list[pb.Context]] = {}
+    for context in contexts:
+        groups.setdefault(frozenset(context.nodes), []).append(context)
+    networks = {}
+    for first, *others in groups.values():
+        nodes, largest = len(first.nodes), min(max_parents, len(first.nodes))
+        if (count := count_sets(nodes, largest)) > MOST_PARENT_SETS:
+            raise pb.Unsupported(
+                f"would need {count:,} parent sets for {nodes} nodes, past the limit of {MOST_PARENT_SETS:,}; "
+                f"use idbn:max_parents={largest - 1}, or fewer nodes"
+            )
+        orders = {
+            context: [context.nodes.index(node) for node in first.nodes] for context in (first, *others)
+        }
+        designs = [_Design.of(context, order) for context, order in orders.items()]
+        if max(design.rows for design in designs) < 3:
+            raise pb.Unsupported("needs at least three steps between time points in a context")
+        known = chosen_prior(first, prior, "curated")
+        known = np.zeros((nodes, nodes)) if known is None else 1.0 * (known > 0)
+        posteriors = _posteriors(designs, ParentSets.of(nodes, largest), known, lambda_, eta)
+        for (context, order), posterior in zip(orders.items(), posteriors, strict=True):
+            back = np.argsort(order)
+            networks[context.name] = posterior[np.ix_(back, back)] * np.outer(
+                context.varying, context.varying
+            )
+    return networks
+
+
+@dataclass(frozen=True)
+class _Design:
+    """All that the likelihoods need of a context."""
+
+    gram: Floats
+    cross: Floats
+    inhibits: Bools
+    """Regimes × nodes, for the regimes that inhibit some node."""
+    rows: int
+
+    @classmethod
+    def of(cls, context: pb.Context, order: list[int]) -> "_Design":
+        steps = transitions(context)
+        if not steps.conditions:
+            return cls(*np.zeros((2, len(order), len(order))), np.zeros((0, len(order)), bool), 0)
+        inhibited = context.inhibited(steps.conditions)[:, order]
+        before = steps.before[:, order]
+        parents = standardised(before)
+        for node in np.flatnonzero(inhibited.any(axis=0)):
+            free, parents[:, node] = ~inhibited[:, node], 0
+            if free.any():
+                parents[free, node] = standardised(before[free, node, None])[:, 0]
+        regime = np.array([condition.inhibitor for condition in steps.conditions])
+        regimes = np.unique(regime[inhibited.any(axis=1)])
+        indicators = regime[:, None] == regimes
+        design = np.hstack([parents, standardised(indicators.astype(float))])
+        cross = design.T @ standardised(steps.after[:, order])
+        return cls(design.T @ design, cross, inhibited[indicators.argmax(axis=0)], len(regime))
+
+
+def _posteriors(
+    designs: list[_Design], sets: ParentSets, known: Floats, strength: float, eta: float
+) -> Floats:
+    """Contexts × parents × children."""
+    from phosphobench_methods.idbn.kernels import couple, inclusion, weigh
+
+    nodes, coupling = len(known), sets.coupling(strength)
+    normaliser = sets.prior[:, None].copy()
+    couple(sets.sizes, sets.subsets, coupling, normaliser, normaliser)
+    posteriors = np.empty((len(designs), nodes, nodes))
+    for children in np.array_split(np.arange(nodes), -(-nodes * len(sets.sizes) // _CELLS_AT_A_TIME)):
+        weights, message = np.empty((2, len(sets.sizes), len(children)))
+
+        def hear(
+            design: _Design, children: Floats = children, weights: Floats = weights, message: Floats = message
+        ) -> None:
+            """Computing a context's message twice costs less than keeping all of them."""
+            cross = np.ascontiguousarray(design.cross[:, children])
+            weigh(sets.members, sets.prior, design.gram, cross, design.inhibits, design.rows, weights)
+            couple(sets.sizes, sets.subsets, coupling, weights, message)
+
+        # |B △ prior parents| is, up to a constant, the sum of 1 − 2·known over B. Padding (−1) adds 0.
+        cost = np.vstack([eta * (1 - 2 * known[:, children]), np.zeros(len(children))])
+        latent = np.log(sets.prior[:, None]) - len(designs) * np.log(normaliser) - cost[sets.members[:, 0]]
+        for place in range(1, sets.members.shape[1]):
+            latent -= cost[sets.members[:, place]]
+        for design in designs:
+            hear(design)
+            latent += np.log(message, out=message)
+        latent -= latent.max(axis=0)
+        latent[latent < -200] = -np.inf  # spares the products below from subnormal numbers
+        latent = np.exp(latent, out=latent)
+        latent /= latent.sum(axis=0)
+        for posterior, design in zip(posteriors, designs, strict=True):
+            hear(design)
+            couple(sets.sizes, sets.subsets, coupling, np.divide(latent, message, out=message), message)
+            posterior[:, children] = inclusion(sets.members, weights, message, nodes)
+    return posteriors.clip(max=1)
