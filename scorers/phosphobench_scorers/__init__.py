@@ -1,0 +1,1 @@
+"""Metrics, nulls, ranks, robustness, ensembles, and the published claims."""

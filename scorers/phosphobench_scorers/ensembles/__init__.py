@@ -1,0 +1,1 @@
+"""Aggregates of methods, and what they show."""

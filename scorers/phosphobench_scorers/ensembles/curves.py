@@ -1,0 +1,103 @@
+"""How an ensemble's score depends on its members and their weights. None of these is ranked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+import phosphobench as pb
+from phosphobench.arrays import Floats
+from phosphobench.model.gold import CourseGold
+from phosphobench.numerics.statistics import auroc
+from phosphobench_scorers.ensembles.aggregate import members, prior_entry, scale
+
+_RANDOM_ORDERS = 100
+_RANDOM_NETWORKS = 3
+_PRIOR_WEIGHTS = np.linspace(0, 1, 11).round(1)
+_CELLS_AT_A_TIME = 8_000_000
+
+
+def mean_aurocs(entries: Sequence[pb.Entry], weights: Floats) -> Floats:
+    """The mean AUROC of the ensemble that each row of `weights` makes of `entries`."""
+    dataset = entries[0].dataset
+    assert dataset.gold is not None
+    assert not isinstance(dataset.gold, CourseGold)
+    distinct, copy_of = np.unique(weights, axis=0, return_inverse=True)
+    factors, total = distinct * [scale(entry) for entry in entries], np.zeros(len(distinct))
+    for unit in dataset.ranked_units:
+        networks = np.array([entry.outputs[unit] for entry in entries])
+        chunks = np.array_split(
+            factors, min(len(factors), -(-len(factors) * networks[0].size // _CELLS_AT_A_TIME))
+        )
+        items = (dataset.gold.items(unit, np.tensordot(chunk, networks, 1)) for chunk in chunks)
+        total += np.concatenate([auroc(each, dataset.labels[unit]) for each in items])
+    return np.asarray(total[copy_of] / len(dataset.ranked_units))
+
+
+@pb.analysis
+def ensemble_curves(board: pb.Board) -> dict[str, pd.DataFrame]:
+    """For each k, the aggregate of the best k members (chosen by test score) and of k random ones."""
+    if board.dataset.task != "network" or len(chosen := members(board)) < 2:
+        return {}
+    count, ranked = len(chosen), board.tables["leaderboard"]["method"].tolist()
+    best = np.argsort(np.argsort([ranked.index(entry.name) for entry in chosen]))
+    positions = np.vstack(
+        [best, board.rng("ensembles").permuted(np.tile(np.arange(count), (_RANDOM_ORDERS, 1)), axis=1)]
+    )
+    sizes = np.arange(1, count + 1)
+    scores = mean_aurocs(chosen, 1.0 * (positions[:, None] < sizes[:, None]).reshape(-1, count)).reshape(
+        -1, count
+    )
+    low, high = np.quantile(scores[1:], [0.025, 0.975], axis=0)
+    added = [chosen[i].name for i in np.argsort(best)]
+    curves = [
+        pd.DataFrame(
+            {"members": "best", "k": sizes, "auroc": scores[0], "chosen_by_test_score": True, "added": added}
+        ),
+        pd.DataFrame(
+            {
+                "members": "random",
+                "k": sizes,
+                "auroc": scores[1:].mean(axis=0),
+                "chosen_by_test_score": False,
+                "low": low,
+                "high": high,
+            }
+        ),
+    ]
+    return {"ensembles": pd.concat(curves, ignore_index=True)}
+
+
+@pb.analysis
+def prior_blends(board: pb.Board) -> dict[str, pd.DataFrame]:
+    """Each member and the aggregate blended with each prior, beside random networks blended with it.
+
+    The best weight of each curve is marked: it is chosen by test score.
+    """
+    dataset = board.dataset
+    priors = [name for name in dataset.contexts[0].priors if all(name in c.priors for c in dataset.contexts)]
+    if dataset.task != "network" or not priors or not any(entry.kind == "control" for entry in board.entries):
+        return {}
+    blended = [*members(board), *(entry for entry in board.entries if entry.kind == "ensemble")]
+    rng = board.rng("blends")
+    for _ in range(_RANDOM_NETWORKS):
+        outputs = {c.name: rng.random((len(c.nodes),) * 2, np.float32) for c in dataset.contexts}
+        blended.append(pb.Entry(dataset=dataset, name="random networks", outputs=outputs))
+    grid = pd.MultiIndex.from_product([range(len(priors)), range(len(blended)), _PRIOR_WEIGHTS])
+    prior, member, weight = (grid.get_level_values(level).to_numpy() for level in range(3))
+    weights = np.zeros((len(grid), len(blended) + len(priors)))
+    weights[np.arange(len(grid)), member], weights[np.arange(len(grid)), len(blended) + prior] = (
+        1 - weight,
+        weight,
+    )
+    table = pd.DataFrame(
+        {
+            "prior": np.array(priors)[prior],
+            "method": np.array([entry.name for entry in blended])[member],
+            "prior_weight": weight,
+            "auroc": mean_aurocs([*blended, *(prior_entry(dataset, name) for name in priors)], weights),
+        }
+    )
+    table = table.groupby(["prior", "method", "prior_weight"], sort=False, as_index=False).mean()
+    table["chosen_by_test_score"] = table.index.isin(table.groupby(["prior", "method"])["auroc"].idxmax())
+    return {"blends": table}

@@ -1,0 +1,72 @@
+"""Tables for networks that have no gold to be scored against."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+import phosphobench as pb
+from phosphobench.arrays import divide, without_diagonal
+from phosphobench_scorers.ensembles.aggregate import scale
+from phosphobench_scorers.ensembles.structure import known_edges
+
+THRESHOLD = 0.2
+_MOST_EDGES_PER_NODE = 10
+
+
+@pb.analysis(needs_gold=False)
+def cell_line_networks(board: pb.Board) -> dict[str, pd.DataFrame]:
+    """Each cell line's mean network over its stimuli: the edges above 0.2 of the method's largest score."""
+    lines: dict[tuple[str, tuple[str, ...]], list[pb.Context]] = {}
+    for context in board.dataset.contexts if board.dataset.gold is None else ():
+        lines.setdefault((context.cell_line, context.nodes), []).append(context)
+    tables = []
+    for entry in (entry for entry in board.entries if entry.complete):
+        threshold = divide(THRESHOLD, scale(entry), np.inf)
+        for (line, nodes), contexts in lines.items():
+            if len(contexts) > 1:
+                networks = np.array([entry.outputs[context.name] for context in contexts])
+                mean, known = without_diagonal(networks.mean(axis=0)), known_edges(contexts[0])
+                strongest = np.argsort(-mean, axis=None, kind="stable")[: _MOST_EDGES_PER_NODE * len(nodes)]
+                edge = np.unravel_index(strongest[mean.flat[strongest] > threshold], mean.shape)
+                columns = {
+                    "source": np.array(nodes)[edge[0]],
+                    "target": np.array(nodes)[edge[1]],
+                    "score": mean[edge],
+                    "contexts_above": (networks > threshold).sum(axis=0)[edge],
+                    "in_prior": False if known is None else known[edge] > 0,
+                }
+                tables.append(pd.DataFrame({"method": entry.name, "cell_line": line, **columns}))
+    return {"cell_line_networks": pd.concat(tables, ignore_index=True)} if tables else {}
+
+
+def stability(boards: Sequence[pb.Board]) -> dict[str, pd.DataFrame]:
+    """For variants of one dataset without gold: the correlation of each method's edges with the first variant's."""
+    rows = []
+    first: dict[tuple[str, str], pb.Entry] = {}
+    for board in (board for board in boards if board.dataset.gold is None):
+        for entry in (entry for entry in board.entries if entry.complete):
+            reference = first.setdefault((board.dataset.name.partition(":")[0], entry.name), entry)
+            layouts = [{c.name: c.nodes for c in each.dataset.contexts} for each in (entry, reference)]
+            if reference is not entry and layouts[0] == layouts[1]:
+                own, other = (
+                    pd.Series(
+                        np.concatenate(
+                            [
+                                each.outputs[name][~np.eye(len(nodes), dtype=bool)]
+                                for name, nodes in layouts[0].items()
+                            ]
+                        )
+                    )
+                    for each in (entry, reference)
+                )
+                rows.append(
+                    {
+                        "dataset": board.dataset.name,
+                        "method": entry.name,
+                        "reference": reference.dataset.name,
+                        "correlation": own.corr(other),
+                        **board.parameters,
+                    }
+                )
+    return {"stability": pd.DataFrame(rows)} if rows else {}
