@@ -1,15 +1,43 @@
 """The simulators' entry point. It imports nothing heavy until a hook is called."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from phosphobench import hookimpl
+
+if TYPE_CHECKING:
+    from phosphobench.model.dataset import Dataset
+    from phosphobench.model.description import Description
 
 
 @hookimpl
 def phosphobench_datasets() -> list[Callable[..., Any]]:
     from phosphobench_datasets.simulated.erbb import contexts, insilico
+    from phosphobench_datasets.simulated.sbml import datasets
 
-    return [contexts.erbb_contexts, insilico.erbb_insilico, insilico.erbb_forecast]
+    return [contexts.erbb_contexts, insilico.erbb_insilico, insilico.erbb_forecast, datasets.chen2009]
+
+
+@hookimpl(tryfirst=True)
+def phosphobench_described_dataset(description: "Description") -> "Dataset | None":
+    if "model" not in description.settings:
+        return None
+    from phosphobench_datasets.simulated.sbml.datasets import described
+
+    return described(description)
+
+
+@hookimpl
+def phosphobench_commands() -> list[Callable[..., None]]:
+    from phosphobench_datasets.simulated.command import simulate
+
+    return [simulate]
+
+
+@hookimpl
+def phosphobench_function(name: str) -> Callable[..., Any] | None:
+    if name != "simulate":
+        return None
+    from phosphobench_datasets.simulated.files import simulate
+
+    return simulate

@@ -99,7 +99,7 @@ def erbb_contexts(
     replicates: Replicates = 2,
     times: Times = (0, 5, 15, 30, 60, 120, 240),
     prior_quality: Share = 0.9,
-    nodes: Nodes = len(ANTIBODIES),
+    nodes: Nodes = 33,
     cell_lines: Annotated[int, Field(ge=1, le=1000)] = 4,
     strength: Share = 0.95,
     inhibition: Mode = "activity",
@@ -190,7 +190,7 @@ def _simulated(
     targets = {regime: [node for node in nodes if reads[node] in hit] for regime, hit in REGIMES.items()}
     assay = _Assay.draw(nodes, noise, seed)
     contexts: list[pb.Context] = []
-    structure = {}
+    structure: dict[str, Floats] = {}
     for line in (f"CL{number}" for number in range(1, cell_lines + 1)):
         model = common.cell_line(line)
         courses = model.courses(list(REGIMES.values()), list(STIMULI.values()), times, strength, mode)

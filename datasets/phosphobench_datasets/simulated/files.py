@@ -1,0 +1,145 @@
+"""`simulate`: a simulated dataset as files, laid out as a lab's own data would be."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from phosphobench.arrays import Floats
+from phosphobench.commands.export import edges_of_contexts
+from phosphobench.commands.load import Source, listed, load_board
+from phosphobench.errors import InputError
+from phosphobench.formats.midas import write_midas
+from phosphobench.formats.networks import edge_table
+from phosphobench.model.context import Context
+from phosphobench.model.dataset import Dataset
+from phosphobench.model.gold import DescendantGold
+from phosphobench.model.measurements import Measurements, concatenate
+from phosphobench.plugins.registry import Registry
+from phosphobench.results import Result, reserve
+from phosphobench.storage import codec
+from phosphobench_datasets.simulated.truth import structural_descendants
+
+
+def simulate(
+    dataset: Source,
+    /,
+    *,
+    out: str | Path | None = None,
+    plugins: Sequence[str | Path] = (),
+    **parameters: Any,
+) -> Result:
+    """Simulate a dataset, and write its data, gold and prior to `out` with a `dataset.toml` over them.
+
+    `dataset` is a simulator's name (`"erbb-contexts:seed=3"`) or the TOML of an SBML model. The tables are
+    `data` (held-out regimes too) and `network`, and where the dataset has them `descendants` and `prior`.
+    """
+    reserve(out, "simulate", ["data", "network", "descendants", "prior"])
+    board = load_board(Registry(listed(plugins)), dataset, parameters, for_scoring=False)
+    simulated = board.dataset
+    if not simulated.structure:
+        raise InputError(
+            f"{simulated.name} is not simulated. Name a simulator, as in erbb-contexts, or a model's TOML."
+        )
+    data = _all_samples(simulated)
+    networks = {c.name: edge_table(c.nodes, simulated.structure[c.name]) for c in simulated.contexts}
+    tables = {
+        "data": pd.concat([data.samples, data.measured], axis=1),
+        "network": edges_of_contexts(networks).drop(columns="score"),
+    }
+    notes = [f"{simulated.name}: {len(data.samples):,} samples × {len(data.nodes)} nodes.", *simulated.notes]
+    if isinstance(simulated.gold, DescendantGold):
+        tables["descendants"] = _descendants(simulated, simulated.gold)
+        notes.append(_agreement(tables["descendants"]))
+    if (prior := simulated.contexts[0].prior) is not None:
+        tables["prior"] = edge_table(prior.index.tolist(), prior.to_numpy())
+    if simulated.task == "forecast":
+        notes.append(
+            "dataset.toml describes a network task on all regimes: a dataset TOML can't ask for forecasts."
+        )
+    attachments = {
+        "data-midas.csv": write_midas(data.samples, data.measured),
+        "dataset.toml": _description(simulated, "prior" in tables).encode(),
+    }
+    source = {
+        "name": simulated.name,
+        "parameters": dict(board.parameters),
+        "sha256": codec.digest(simulated.contexts),
+    }
+    info = {"datasets": [source | {"checksums": dict(simulated.checksums)}]}
+    return Result(command="simulate", tables=tables, notes=notes, attachments=attachments, info=info).save(
+        out
+    )
+
+
+def _by_stimulus(dataset: Dataset) -> bool:
+    return all(context.stimulus and context.cell_line for context in dataset.contexts)
+
+
+def _all_samples(dataset: Dataset) -> Measurements:
+    """Each sample once. Contexts of one cell line share their samples at time 0, which have no stimulus."""
+    data = concatenate([*dataset.contexts, *dataset.held_out])
+    samples = data.samples
+    if _by_stimulus(dataset):
+        samples = samples.assign(stimulus=samples["stimulus"].mask(samples["time"] == 0, ""))
+    elif not samples["cell_line"].any():
+        samples = samples.assign(cell_line=dataset.contexts[0].name)  # a file names its context so
+    return Measurements(samples=samples, measured=data.measured, scale=data.scale).take(~samples.duplicated())
+
+
+def _targets(contexts: Sequence[Context]) -> dict[str, tuple[str, ...]]:
+    return {inhibitor: nodes for context in contexts for inhibitor, nodes in context.targets.items()}
+
+
+def _descendants(dataset: Dataset, gold: DescendantGold) -> pd.DataFrame:
+    def rows(name: str, changed: Floats) -> pd.DataFrame:
+        structural = structural_descendants(dataset.structure[name], gold.targets[name])
+        return pd.DataFrame(
+            {
+                "context": name,
+                "inhibitor": next(iter(_targets(dataset.held_out))),
+                "node": dataset[name].nodes,
+                "target": gold.targets[name].astype(int),
+                "changed": pd.array(changed, dtype="Int64"),
+                "structural": structural.astype(int),
+            }
+        )
+
+    return pd.concat([rows(name, changed) for name, changed in gold.changed.items()], ignore_index=True)
+
+
+def _agreement(descendants: pd.DataFrame) -> str:
+    changed, structural = (descendants[key].to_numpy(int, na_value=0) for key in ("changed", "structural"))
+    return (
+        f"The gold marks {changed.sum():,} changes, of which {np.sum(changed & structural):,} are among "
+        f"the {structural.sum():,} structural descendants."
+    )
+
+
+def _description(dataset: Dataset, has_prior: bool) -> str:
+    by_descendants = isinstance(dataset.gold, DescendantGold)
+    settings: dict[str, Any] = {
+        "files": ["data.csv"],
+        "scale": dataset.contexts[0].scale,
+        "context-by": "cell-line,stimulus" if _by_stimulus(dataset) else "cell-line",
+        **({"prior": "prior.csv"} if has_prior else {}),
+        **({} if by_descendants else {"gold": "network.csv"}),
+        "hold-out": list(_targets(dataset.held_out)) if by_descendants else [],
+    }
+    targets = _targets([*dataset.contexts, *dataset.held_out])
+    return "\n".join([*_toml(settings), "", "[targets]", *_toml(targets), ""])
+
+
+def _toml(table: Mapping[str, Any]) -> list[str]:
+    """JSON's strings and lists are TOML's too."""
+
+    def written(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    def key(name: str) -> str:
+        return name if name.isascii() and name.replace("-", "").replace("_", "").isalnum() else written(name)
+
+    return [f"{key(name)} = {written(value)}" for name, value in table.items()]

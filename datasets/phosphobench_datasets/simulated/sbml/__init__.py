@@ -1,0 +1,1 @@
+"""Datasets from SBML models."""
