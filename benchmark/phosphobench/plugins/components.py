@@ -9,13 +9,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, TypeVar, overload
+from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 from phosphobench.errors import InputError, resolve
 from phosphobench.plugins.needs import NEEDS
 
 F = TypeVar("F", bound=Callable[..., Any])
+Task: TypeAlias = Literal["network", "forecast"]
 _ATTRIBUTE = "__phosphobench__"
+WAIVABLE_CHECKS = (
+    "inputs",
+    "seed",
+    "node-names",
+    "node-order",
+    "constant-protein",
+    "missing-sample",
+    "missing-values",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +53,7 @@ class Component:
 
 @dataclass(frozen=True, kw_only=True)
 class Method(Component):
-    task: Literal["network", "forecast"] = "network"
+    task: Task = "network"
     joint: bool = False
     needs: tuple[str, ...] = ()
     default: bool = False
@@ -61,7 +71,7 @@ class DatasetSource(Component):
 
 @dataclass(frozen=True, kw_only=True)
 class Scorer(Component):
-    task: Literal["network", "forecast"] = "network"
+    task: Task = "network"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,10 +102,29 @@ def _as_tuple(value: str | Path | Sequence[Any]) -> tuple[Any, ...]:
     return (value,) if isinstance(value, str | Path) else tuple(value)
 
 
+def _waivers(waives: Mapping[str, str]) -> dict[str, str]:
+    if not isinstance(waives, Mapping) or not all(
+        isinstance(why, str) and why.strip() for why in waives.values()
+    ):
+        raise InputError('give each waived check with its reason, as in waives={"node-order": "why"}.')
+    return {resolve("check", name, WAIVABLE_CHECKS, place="waives"): why for name, why in waives.items()}
+
+
 @overload
 def method(function: F, /) -> F: ...
 @overload
-def method(**options: Any) -> Callable[[F], F]: ...
+def method(
+    *,
+    name: str | None = ...,
+    joint: bool = ...,
+    needs: Sequence[str] = ...,
+    files: Sequence[str | Path] = ...,
+    uses: Sequence[str] = ...,
+    waives: Mapping[str, str] | None = ...,
+    default: bool = ...,
+    control: bool = ...,
+    task: Task = ...,
+) -> Callable[[F], F]: ...
 def method(
     function: F | None = None,
     /,
@@ -108,7 +137,7 @@ def method(
     waives: Mapping[str, str] | None = None,
     default: bool = False,
     control: bool = False,
-    task: Literal["network", "forecast"] = "network",
+    task: Task = "network",
 ) -> Any:
     """Make `function(context, *, parameters...)` an inference method.
 
@@ -134,7 +163,7 @@ def method(
         ),
         files=_as_tuple(files),
         uses=_as_tuple(uses),
-        waives=dict(waives or {}),
+        waives=_waivers(waives or {}),
         default=default,
         control=control,
     )
@@ -156,7 +185,9 @@ def predictor(function: F | None = None, /, **options: Any) -> Any:
 @overload
 def dataset(function: F, /) -> F: ...
 @overload
-def dataset(**options: Any) -> Callable[[F], F]: ...
+def dataset(
+    *, name: str | None = ..., default: bool = ..., fetch: Callable[[], object] | None = ...
+) -> Callable[[F], F]: ...
 def dataset(
     function: F | None = None,
     /,
@@ -172,10 +203,8 @@ def dataset(
 @overload
 def scorer(function: F, /) -> F: ...
 @overload
-def scorer(**options: Any) -> Callable[[F], F]: ...
-def scorer(
-    function: F | None = None, /, *, name: str | None = None, task: Literal["network", "forecast"] = "network"
-) -> Any:
+def scorer(*, name: str | None = ..., task: Task = ...) -> Callable[[F], F]: ...
+def scorer(function: F | None = None, /, *, name: str | None = None, task: Task = "network") -> Any:
     """Make `function(entry) -> {unit: value}` a metric in `scores.csv`. The unit "all" is the dataset."""
     return _decorate(function, Scorer, name, task=task)
 
@@ -183,7 +212,7 @@ def scorer(
 @overload
 def analysis(function: F, /) -> F: ...
 @overload
-def analysis(**options: Any) -> Callable[[F], F]: ...
+def analysis(*, name: str | None = ..., needs_gold: bool = ...) -> Callable[[F], F]: ...
 def analysis(function: F | None = None, /, *, name: str | None = None, needs_gold: bool = True) -> Any:
     """Make `function(board) -> {name: DataFrame}` a source of tables about a whole field of entries.
 

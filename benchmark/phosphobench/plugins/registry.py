@@ -59,7 +59,8 @@ class _Decorated:
 class Registry:
     """The installed plugins, and then those in `files`."""
 
-    def __init__(self, files: Sequence[str | Path] = ()) -> None:
+    def __init__(self, files: str | Path | Sequence[str | Path] = ()) -> None:
+        files = [files] if isinstance(files, str | Path) else files
         self.files = list(dict.fromkeys(Path(file).resolve() for file in files))
         self.broken: list[Broken] = []
         self.origins: dict[tuple[type[Component], str], ModuleType] = {}
@@ -132,6 +133,9 @@ class Registry:
     @cached_property
     def analyses(self) -> dict[str, Analysis]:
         return self._collect(self.hook.phosphobench_scorers, Analysis)
+
+    def offers(self, method: Method) -> bool:
+        return self.methods.get(method.name) is method
 
     def from_file(self, component: Component) -> bool:
         origin = self.origins.get((type(component), component.name))

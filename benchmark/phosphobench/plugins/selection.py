@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from phosphobench.errors import InputError, resolve
 from phosphobench.plugins.components import Component
 
-C = TypeVar("C", bound=Component, covariant=True)
+C = TypeVar("C", bound=Component)
 
 
 @dataclass(frozen=True)

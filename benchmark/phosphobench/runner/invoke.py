@@ -118,9 +118,8 @@ def _as_array(output: Any, shape: tuple[int, int], nodes: tuple[str, ...], axes:
                 continue
             if wrong := set(labels) ^ set(nodes):
                 name = min(wrong, key=str)
-                raise BadOutput(
-                    f"the labels of the {axis} must be the nodes: {name!r} is {'missing' if name in nodes else 'not one'}"
-                )
+                fault = "missing" if name in nodes else "not one"
+                raise BadOutput(f"the labels of the {axis} must be the nodes: {name!r} is {fault}")
             if len(labels) == len(nodes):
                 output = output.reindex(list(nodes), axis=axis)
     try:

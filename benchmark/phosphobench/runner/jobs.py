@@ -6,7 +6,7 @@ import random
 import sys
 import time
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -15,6 +15,7 @@ import numpy as np
 from phosphobench.arrays import Floats
 from phosphobench.errors import InputError, Unsupported
 from phosphobench.model.board import seeded
+from phosphobench.model.context import Context, Request
 from phosphobench.plugins.components import Method, component_of
 from phosphobench.plugins.registry import Registry
 from phosphobench.plugins.selection import Selection
@@ -35,6 +36,7 @@ class Job:
     plugin_files: tuple[str, ...] = ()
     function: bytes | None = None
     """The pickled function, for one that no plugin offers."""
+    invoke: Callable[..., dict[str, Floats]] = invoke
 
 
 @dataclass
@@ -46,6 +48,26 @@ class Outcome:
     seconds: float = 0.0
     peak_mb: float | None = None
     cached: bool = False
+    bad_output: bool = False
+    """Whether the error is in what the method returned."""
+
+
+def pack_data(context: Context, request: Request | None) -> bytes:
+    return pickle.dumps((context, request), pickle.HIGHEST_PROTOCOL)
+
+
+def pack_function(registry: Registry, method: Method) -> bytes | None:
+    """The pickled function, or None if a worker can find the method by its name."""
+    if registry.offers(method):
+        return None
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(method.function))
+    except Exception as error:  # whatever the function's globals raise
+        raise InputError(
+            f"{method.name} can't be sent to a worker ({error}). Use debug=True, or a plugin file."
+        ) from None
 
 
 @functools.cache
@@ -69,13 +91,15 @@ def execute(
         random.seed(legacy)
         np.random.seed(legacy)  # noqa: NPY002
         started = time.perf_counter()
-        outputs = invoke(
+        outputs = job.invoke(
             registry, selection, contexts, [r for r in requests if r], seeded(job.seed, *job.purpose)
         )
         outcome = Outcome("done", outputs)
     except Unsupported as reason:
         outcome = Outcome("skipped", message=str(reason))
-    except (BadOutput, InputError) as error:
+    except BadOutput as error:
+        outcome = Outcome("error", message=str(error), bad_output=True)
+    except InputError as error:
         outcome = Outcome("error", message=str(error), traceback=traceback.format_exc())
     except (Exception, SystemExit) as error:
         outcome = Outcome(

@@ -1,0 +1,1 @@
+"""Tools for the authors of methods: the checker and the starter package."""
