@@ -14,6 +14,12 @@ class Unsupported(Exception):
     """Raised by a method whose needs the data does not meet. The job is listed as skipped."""
 
 
+def listing(names: Iterable[str], most: int = 6) -> str:
+    """The first few names, and how many more there are."""
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def unknown(kind: str, name: str, choices: Iterable[str], *, place: str = "") -> InputError:
     """The error for a name that is not among `choices`, with the nearest one."""
     by_folded = {choice.casefold(): choice for choice in choices}

@@ -146,7 +146,7 @@ def is_run_folder(path: Path) -> bool:
 
 
 def open_run(folder: str | Path) -> Result:
-    """The result that a command saved in `folder`, with its data and outputs. Nothing is downloaded or run."""
+    """The result saved in `folder`, with its data and outputs. Nothing is downloaded or run."""
     folder = Path(folder)
     if not is_run_folder(folder):
         raise InputError(f"{folder}: not a run folder; it has no {_MANIFEST}.")

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from phosphobench import hookimpl
+
+if TYPE_CHECKING:
+    from phosphobench.model.dataset import Dataset
+    from phosphobench.model.description import Description
 
 
 @hookimpl
@@ -22,3 +26,34 @@ def phosphobench_datasets() -> list[Callable[..., Any]]:
         hill2017.hill2017_akt,
         hill2017.hill2017_akt_mek,
     ]
+
+
+@hookimpl(trylast=True)
+def phosphobench_described_dataset(description: Description) -> Dataset:
+    from phosphobench_datasets.lab.dataset import described
+
+    return described(description)
+
+
+@hookimpl
+def phosphobench_commands() -> list[Callable[..., None]]:
+    from phosphobench_datasets import commands
+
+    return [commands.changes, commands.preprocess]
+
+
+@hookimpl
+def phosphobench_function(name: str) -> Callable[..., Any] | None:
+    if name == "changes":
+        from phosphobench_datasets.salient.command import changes
+
+        return changes
+    if name == "preprocess":
+        from phosphobench_datasets.preprocessing.command import preprocess
+
+        return preprocess
+    if name == "public_files":
+        from phosphobench_datasets.public.downloads import obtain
+
+        return obtain
+    return None

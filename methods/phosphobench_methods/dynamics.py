@@ -37,14 +37,14 @@ class Transitions:
 
 
 def transitions(context: Context) -> Transitions:
-    """The replicate-averaged steps. Gaps of one or two samples are interpolated; no step spans a longer one."""
+    """The replicate-averaged steps. Gaps of one or two samples are filled; no step spans a longer one."""
     own = context.courses()
     end = own.times.max(initial=0)
     courses = context.extended_courses(after=end)
     kept = [courses.conditions.index(condition) for condition in own.conditions]
     values = fill_gaps(courses.mean[kept], courses.times, _LONGEST_GAP_FILLED)[:, courses.times <= end]
     times = courses.times[courses.times <= end]
-    sampled = ~np.isnan(values).all(axis=2)
+    sampled = np.asarray(~np.isnan(values).all(axis=2))
     course, step = np.nonzero(sampled[:, :-1] & sampled[:, 1:])
     values = completed(values, times)
     conditions = [own.conditions[i] for i in course]

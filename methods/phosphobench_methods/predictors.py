@@ -47,7 +47,7 @@ def training_mean(context: pb.Context, request: pb.Request) -> Floats:
 def svd_regression(
     context: pb.Context, request: pb.Request, *, rank: Annotated[int, Field(ge=1)] = 4
 ) -> Floats:
-    """Each time point regressed on the one before by truncated SVD, run forward with the targets held down."""
+    """Each time point regressed on the one before by truncated SVD, run forward with targets held down."""
     before, after = _centred_steps(context)
     left, singular, right = np.linalg.svd(before, full_matrices=False)
     kept = min(rank, np.count_nonzero(singular > 1e-9 * singular.max()))
@@ -93,7 +93,7 @@ def _centred_steps(context: pb.Context) -> tuple[Floats, Floats]:
 
 
 def _run_forward(context: pb.Context, request: pb.Request, coefficients: Floats) -> Floats:
-    """The mean course, plus what holding the targets at their lowest training level passes on, step by step."""
+    """The mean course, plus what holding the targets at their lowest level passes on, step by step."""
     baseline = mean_course(context, request)
     courses = context.courses()
     levels = completed(courses.mean, courses.times)

@@ -28,7 +28,7 @@ def _ranks_on_half_of_items(board: pb.Board) -> Floats:
         rng = board.rng("robustness", unit)
         if isinstance(dataset.gold, pb.EdgeGold):
             labels = dataset.labels[unit]
-            weights = np.empty((DRAWS, len(labels)))
+            weights: Floats = np.empty((DRAWS, len(labels)))
             for side in (labels, ~labels):
                 weights[:, side] = halves(int(side.sum()), DRAWS, rng)
         elif dataset.task == "network":

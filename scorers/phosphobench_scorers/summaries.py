@@ -40,8 +40,13 @@ def cell_line_networks(board: pb.Board) -> dict[str, pd.DataFrame]:
     return {"cell_line_networks": pd.concat(tables, ignore_index=True)} if tables else {}
 
 
+def _all_edges(entry: pb.Entry) -> pd.Series:
+    networks = (entry.outputs[name] for name in sorted(entry.outputs))
+    return pd.Series(np.concatenate([network[~np.eye(len(network), dtype=bool)] for network in networks]))
+
+
 def stability(boards: Sequence[pb.Board]) -> dict[str, pd.DataFrame]:
-    """For variants of one dataset without gold: the correlation of each method's edges with the first variant's."""
+    """For variants of a dataset without gold: how each method's edges correlate with the first variant's."""
     rows = []
     first: dict[tuple[str, str], pb.Entry] = {}
     for board in (board for board in boards if board.dataset.gold is None):
@@ -49,23 +54,12 @@ def stability(boards: Sequence[pb.Board]) -> dict[str, pd.DataFrame]:
             reference = first.setdefault((board.dataset.name.partition(":")[0], entry.name), entry)
             layouts = [{c.name: c.nodes for c in each.dataset.contexts} for each in (entry, reference)]
             if reference is not entry and layouts[0] == layouts[1]:
-                own, other = (
-                    pd.Series(
-                        np.concatenate(
-                            [
-                                each.outputs[name][~np.eye(len(nodes), dtype=bool)]
-                                for name, nodes in layouts[0].items()
-                            ]
-                        )
-                    )
-                    for each in (entry, reference)
-                )
                 rows.append(
                     {
                         "dataset": board.dataset.name,
                         "method": entry.name,
                         "reference": reference.dataset.name,
-                        "correlation": own.corr(other),
+                        "correlation": _all_edges(entry).corr(_all_edges(reference)),
                         **board.parameters,
                     }
                 )

@@ -1,5 +1,6 @@
 """The core's commands."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -190,9 +191,8 @@ def new_method(
     import shlex
 
     folder = shlex.quote(str(pb.new_method(name, out=out).absolute()))
-    typer.echo(
-        f"Wrote {folder}. Next:\n  pip install -e {folder}\n  phosphobench check {name}\n  phosphobench run -m {name}"
-    )
+    steps = (f"pip install -e {folder}", f"phosphobench check {name}", f"phosphobench run -m {name}")
+    typer.echo("\n  ".join([f"Wrote {folder}. Next:", *steps]))
 
 
 def check(
@@ -208,4 +208,14 @@ def check(
     display.finish(result)
 
 
-COMMANDS = (run, score, infer, export, report, list_, fetch, new_method, check)
+COMMANDS: tuple[Callable[..., None], ...] = (
+    run,
+    score,
+    infer,
+    export,
+    report,
+    list_,
+    fetch,
+    new_method,
+    check,
+)

@@ -91,12 +91,9 @@ def leaderboards(result: Result) -> None:
             significant=[f"{row.get('significant_units', 0):.0f}/{row['units']}" for row in records],
         )
         table(rows, name, _LEADERBOARD | {"mean_score": metrics[name]})
-    if "combined" in result.tables:
-        table(
-            result.combined,
-            "All datasets",
-            {"rank": "rank", "method": "method", "mean_rank": "mean of ranks"},
-        )
+    for task, rows in result.combined.groupby("task", sort=False) if "combined" in result.tables else ():
+        headings = {"rank": "rank", "method": "method", "mean_rank": "mean of ranks"}
+        table(rows, f"All {rows['datasets'].iloc[0]} {task} datasets", headings)
 
 
 def finish(result: Result) -> None:
@@ -107,8 +104,8 @@ def finish(result: Result) -> None:
         groups = list(result.failures.groupby(["dataset", "method", "status", "message"], sort=False)["unit"])
         for (dataset, method, status, message), units in groups[:_FAILURES_SHOWN]:
             where = units.iloc[0] if len(units) == 1 else f"{len(units)} contexts"
-            where = " ".join(filter(None, [dataset and f"on {dataset}", where != "all" and f"({where})"]))
-            say(f"{status}: {method} {where}: {message}", "yellow" if status == "skipped" else "red")
+            where = f" on {dataset}" * bool(dataset) + f" ({where})" * (where != "all")
+            say(f"{status}: {method}{where}: {message}", "yellow" if status == "skipped" else "red")
         if len(groups) > _FAILURES_SHOWN:
             say(f"{len(groups) - _FAILURES_SHOWN} more are in failures.csv.")
     if jobs := [job for job in result.info.get("jobs", ()) if job["status"] != "skipped"]:

@@ -45,7 +45,7 @@ def catalogue(*, plugins: str | Path | Sequence[str | Path] = ()) -> Result:
 
 
 def fetch(datasets: str | Sequence[str] = ()) -> list[str]:
-    """Download and verify the files of the named datasets, or of all. Returns the names of those that have any."""
+    """Download and verify the files of the named datasets, or of all. Returns those that have files."""
     registry = Registry()
     sources = [registry.dataset(name).component for name in listed(datasets)] or list(
         registry.datasets.values()

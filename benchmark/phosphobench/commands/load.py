@@ -1,10 +1,9 @@
 """Finding a dataset by its name, its TOML file or its data files."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,16 +17,15 @@ from phosphobench.plugins.registry import Registry, in_order
 from phosphobench.plugins.selection import parse
 from phosphobench.runner.invoke import refuse_inside_method
 
-T = TypeVar("T")
 Source: TypeAlias = str | Path | pd.DataFrame | Dataset
 Data: TypeAlias = Source | Sequence[Source]
 
 
-def listed(value: T | Sequence[T] | None) -> list[T]:
+def listed(value: object) -> list[Any]:
     """One thing may stand for a list of one."""
     if value is None:
         return []
-    return list(value) if isinstance(value, list | tuple) else [value]  # type: ignore[list-item]
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def load(data: Data, /, *, plugins: Sequence[str | Path] = (), **settings: Any) -> Dataset:
@@ -41,7 +39,7 @@ def load(data: Data, /, *, plugins: Sequence[str | Path] = (), **settings: Any) 
 def load_board(
     registry: Registry, data: Data, settings: Mapping[str, Any], *, for_scoring: bool | None
 ) -> Board:
-    """The dataset on an empty board. `for_scoring=None` makes a gold for a TOML, but not for bare files."""
+    """The dataset on an empty board. `for_scoring` is as in `Description`."""
     refuse_inside_method("a dataset loader")
     sources: list[Any] = listed(data)
     settings = {key: value for key, value in settings.items() if value is not None}
@@ -62,7 +60,7 @@ def load_board(
         parameters = selection.values
     else:
         description = _describe_toml(Path(first), settings) if is_toml else _describe_files(sources, settings)
-        description = replace(description, for_scoring=is_toml if for_scoring is None else for_scoring)
+        description = replace(description, for_scoring=for_scoring)
         dataset = registry.hook.phosphobench_described_dataset(description=description)
         if dataset is None:
             raise InputError(
@@ -108,11 +106,9 @@ def _with_plugin_priors(registry: Registry, dataset: Dataset) -> Dataset:
 
     def extended(context: Context) -> Context:
         nodes = list(context.nodes)
-        offered = functools.reduce(
-            lambda a, b: {**a, **b}, in_order(registry.hook.phosphobench_priors(context=context)), {}
-        )
         added = {
             name: prior.reindex(index=nodes, columns=nodes).fillna(0).astype(np.float64)
+            for offered in in_order(registry.hook.phosphobench_priors(context=context))
             for name, prior in offered.items()
         }
         return replace(context, priors={**context.priors, **added})

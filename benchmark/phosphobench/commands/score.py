@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from phosphobench.commands.evaluation import TABLES, Failures, evaluate, join
 from phosphobench.commands.load import Source, listed, scored_boards
@@ -37,7 +38,7 @@ def score(
         for board in boards:
             board.entries = [entry for entry in board.entries if entry.kind != "ensemble"]
             board.seed = board.seed if seed is None else seed
-        info = {key: earlier.info[key] for key in ("methods", "jobs") if key in earlier.info}
+        info: dict[str, Any] = {key: earlier.info[key] for key in ("methods", "jobs") if key in earlier.info}
         notes = earlier.notes
     elif dataset is None or not paths:
         raise InputError("give a submission, and with -d the dataset that it is for.")

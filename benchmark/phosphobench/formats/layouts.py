@@ -111,7 +111,8 @@ def missing_header(table: Table) -> InputError:
                 row, f"the header has no column {lacking}. Add it, or rename the one that is meant."
             )
     return InputError(
-        f"{table.place}: found no header. It needs the columns 'inhibitor' and 'time', or MIDAS's DA: and DV:."
+        f"{table.place}: found no header. It needs the columns 'inhibitor' and 'time', "
+        "or MIDAS's DA: and DV: columns."
     )
 
 
@@ -149,7 +150,7 @@ def read_plain(table: Table, position: int) -> Sheet:
             raise table.error(header, f"column {column + 1} has values but no name.")
     unit = _TIME_HEADING.fullmatch(keyword(headings[roles["time"]]))
     times = minutes(table, rows, roles["time"], (unit and unit[1]) or "min")
-    labels = {
+    labels: dict[str, list[str]] = {
         role: [label(row.cells[roles[role]]) for row in rows]
         for role in ("cell line", "stimulus", "inhibitor", "replicate")
         if role in roles

@@ -13,9 +13,19 @@ import pandas as pd
 from phosphobench.arrays import Floats
 from phosphobench.errors import InputError, unknown
 from phosphobench.formats.files import decode, read_bytes
-from phosphobench.formats.tables import MISSING, Table, keyword, label, parse_tables, the_table, to_number
+from phosphobench.formats.tables import (
+    MISSING,
+    Table,
+    from_frame,
+    keyword,
+    label,
+    parse_tables,
+    the_table,
+    to_number,
+)
 
 _EDA_LINE = re.compile(r"(.+?)\s+\([^()]*\)\s+(.+?)\s*=\s*(\S+)")
+_INTERACTIONS = {"+", "-", "->", "-|", "pp", "activates", "inhibits"}
 _ROLES = {
     **dict.fromkeys(("source", "parent", "from", "regulator"), "source"),
     **dict.fromkeys(("target", "child", "to"), "target"),
@@ -80,16 +90,21 @@ class Edges:
         return network.reshape(len(nodes), len(nodes))
 
 
-def read_network(path: Path) -> Edges:
-    """A file that holds one network."""
-    networks = parse_networks(read_bytes(path), str(path))
-    if len(networks) > 1:
-        raise InputError(f"{path}: holds {len(networks)} contexts, but one network is wanted.")
-    return next(iter(networks.values()))
+def read_network(source: Path | pd.DataFrame) -> Edges:
+    """A file that holds one network, or a DataFrame: an edge list, or parents × children."""
+    if isinstance(source, Path):
+        networks = parse_networks(read_bytes(source), str(source))
+    else:
+        is_square = set(source.index) == set(source.columns)
+        networks = _tabular(from_frame(source.rename_axis("node") if is_square else source))
+    first, *others = networks.values()
+    if others:
+        raise InputError(f"{first.place}: holds {len(networks)} contexts, but one network is wanted.")
+    return first
 
 
 def parse_networks(content: bytes, place: str, *, ranked: bool = False) -> dict[str, Edges]:
-    """The networks in a file by context, or under "" if it names none. `ranked` scores a SIF file by order."""
+    """A file's networks by context, or under "" if it names none. `ranked` scores a SIF file by order."""
     match PurePath(place).suffix.lower():
         case ".eda":
             return {"": _eda(decode(content, place), place)}
@@ -199,9 +214,6 @@ def _tabular(table: Table) -> dict[str, Edges]:
         score = table.numbers([row], [len(row.cells) - 1], ["score"])[0, 0] if scored else 1.0
         edges.rows.append((row.line, cells[0], cells[1 if scored else -1], score))
     return {"": edges}
-
-
-_INTERACTIONS = {"+", "-", "->", "-|", "pp", "activates", "inhibits"}
 
 
 def _edge_list(table: Table, position: int) -> dict[str, Edges]:

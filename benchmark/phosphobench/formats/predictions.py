@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from phosphobench.arrays import Floats
-from phosphobench.errors import InputError, resolve
+from phosphobench.errors import InputError, unknown
 from phosphobench.formats.files import read_bundle, zipped
 from phosphobench.formats.layouts import Sheet
 from phosphobench.formats.midas import write_midas
@@ -71,8 +71,8 @@ def read_predictions(path: Path, dataset: Dataset) -> dict[str, Floats]:
                     linear[context][wrong[0], column],
                 )
                 raise InputError(
-                    f"{places[context, wrong[0]]}: {dataset[context].nodes[column]} under {sample.stimulus} at "
-                    f"{sample.time:g} minutes is {'missing' if np.isnan(value) else 'not positive'}."
+                    f"{places[context, wrong[0]]}: {dataset[context].nodes[column]} under {sample.stimulus} "
+                    f"at {sample.time:g} minutes is {'missing' if np.isnan(value) else 'not positive'}."
                 )
     return {context: np.log2(np.where(values > 0, values, np.nan)) for context, values in linear.items()}
 
@@ -89,10 +89,9 @@ def _copy(
     aliases = {alias.casefold(): node for alias, node in dataset.aliases.items()}
     index = {node.casefold(): i for i, node in enumerate(nodes)}
     names = [aliases.get(node.casefold(), node) for node in sheet.nodes]
-    columns = [
-        index[n.casefold()] if n.casefold() in index else resolve("protein", n, nodes, place=table.place)
-        for n in names
-    ]
+    if strange := [name for name in names if name.casefold() not in index]:
+        raise unknown("protein", strange[0], nodes, place=table.place)
+    columns = [index[name.casefold()] for name in names]
     lines: dict[tuple[frozenset[str], float], int] = {}
     for i, key in enumerate(
         zip(map(_ligands, sheet.labels.get("stimulus", [""] * len(sheet.rows))), sheet.times, strict=True)

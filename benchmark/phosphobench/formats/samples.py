@@ -1,5 +1,6 @@
 """Reading and writing measurements, in any of the layouts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from phosphobench import limits
-from phosphobench.errors import InputError
+from phosphobench.arrays import Ints
+from phosphobench.errors import InputError, resolve
 from phosphobench.formats.layouts import Sheet, is_plain_header, missing_header, read_plain
 from phosphobench.formats.midas import is_midas_header, read_midas
-from phosphobench.formats.tables import MISSING, Table, from_frame, read_tables, the_table, to_csv
+from phosphobench.formats.tables import MISSING, Table, from_frame, read_tables, the_table
 from phosphobench.model.courses import CONTROL
 from phosphobench.model.measurements import Measurements, Scale, sample_table
 
@@ -26,6 +28,10 @@ class Reading:
     """In a fixed order, whatever the order of the rows. `samples` has a column `cf` if a file had one."""
     targets: dict[str, tuple[str, ...]]
     """The measured targets that MIDAS names such as `mek12i` imply."""
+    sources: Ints
+    """Each sample's file, by its position."""
+    places: list[str]
+    """Each sample's file and line."""
     notes: list[str]
 
 
@@ -62,12 +68,14 @@ def read_samples(
     def joined(role: str) -> list[str]:
         return [text for sheet in sheets for text in sheet.labels.get(role, [""] * len(sheet.rows))]
 
-    controls = _CONTROLS | {control.strip().casefold()} if control else _CONTROLS
+    regimes = [re.sub(r"\s*\+\s*", "+", text) for text in joined("inhibitor")]
+    controls = {text.casefold(): text for text in sorted(set(regimes)) if text.casefold() in _CONTROLS}
+    if control and control.strip().casefold() not in _CONTROLS:
+        named = resolve("control", control, sorted(set(regimes)), place=sheets[0].table.place)
+        controls[named.casefold()] = named
     cell_line = _one_spelling(joined("cell line"))
     stimulus = _one_spelling(["" if text.casefold() in _UNTREATED else text for text in joined("stimulus")])
-    inhibitor = _one_spelling(
-        [CONTROL if text.casefold() in controls else text for text in joined("inhibitor")]
-    )
+    inhibitor = _one_spelling([CONTROL if text.casefold() in controls else text for text in regimes])
     time = [time for sheet in sheets for time in sheet.times]
     nodes = {node.casefold(): node for sheet in reversed(sheets) for node in sheet.nodes}
     limits.check_nodes(len(nodes), sheets[0].table.place)
@@ -84,7 +92,7 @@ def read_samples(
     ties = np.nan_to_num(values[:, :8]).tolist()
     order = sorted(np.flatnonzero(~np.isnan(values).all(axis=1)).tolist(), key=lambda i: (keys[i], ties[i]))
     samples = sample_table(
-        *([column[i] for i in order] for column in (cell_line, stimulus, inhibitor)), [time[i] for i in order]
+        *zip(*((cell_line[i], stimulus[i], inhibitor[i], time[i]) for i in order), strict=True)
     )
     if any(sheet.corrections is not None for sheet in sheets):
         factors = [np.full(len(s.rows), np.nan) if s.corrections is None else s.corrections for s in sheets]
@@ -92,13 +100,17 @@ def read_samples(
     implied = {
         name.casefold(): target.casefold() for sheet in sheets for name, target in sheet.targets.items()
     }
-    targets = {
+    targets: dict[str, tuple[str, ...]] = {
         name: (nodes[implied[name.casefold()]],)
         for name in sorted({part for regime in set(inhibitor) for part in regime.split("+")})
         if implied.get(name.casefold()) in nodes
     }
     data = Measurements(samples=samples, measured=measured.take(order).reset_index(drop=True), scale=scale)
-    return Reading(data, targets, [_summary(sheet) for sheet in sheets])
+    places = [f"{sheet.table.place}, line {row.line}" for sheet in sheets for row in sheet.rows]
+    labels = " and ".join(repr(text) if text else "no inhibitor" for text in controls.values())
+    assumed = f"The control is {labels}." if controls else "No sample is a control. Name it with --control."
+    files = np.repeat(np.arange(len(sheets)), [len(sheet.rows) for sheet in sheets])
+    return Reading(data, targets, files[order], [places[i] for i in order], [*map(_summary, sheets), assumed])
 
 
 def _check(sheet: Sheet, scale: Scale) -> None:
@@ -126,15 +138,16 @@ def _one_spelling(labels: list[str]) -> list[str]:
 
 
 def _summary(sheet: Sheet) -> str:
-    text = f"{Path(sheet.table.place).name}: {sheet.layout}, {len(sheet.rows):,} samples × {len(sheet.nodes)} proteins"
+    text = f"Read {Path(sheet.table.place).name} as {sheet.layout}: "
+    text += f"{len(sheet.rows):,} samples × {len(sheet.nodes)} proteins"
     if missing := int(np.isnan(sheet.values).sum()):
         text += f", {missing:,} missing values"
     return text + (f"; ignored the columns {', '.join(sheet.ignored)}." if sheet.ignored else ".")
 
 
-def write_wide(data: Measurements) -> bytes:
+def wide_table(data: Measurements) -> pd.DataFrame:
     """A plain wide table."""
     headings = {"cell_line": "cell line", "cf": "CF"}
     if reserved := [node for node in data.nodes if node in {*data.samples.columns, *headings.values()}]:
         raise InputError(f"a protein can't be called {reserved[0]!r} in a wide table.")
-    return to_csv(pd.concat([data.samples.rename(columns=headings), data.measured], axis=1))
+    return pd.concat([data.samples.rename(columns=headings), data.measured], axis=1)

@@ -1,14 +1,14 @@
 """Network submissions: the challenge's zips and folders, and `edges.csv`. They are read whole or refused."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path, PurePath
 from urllib.parse import quote, unquote
 
 import numpy as np
 
 from phosphobench.arrays import Floats
-from phosphobench.errors import InputError, resolve
+from phosphobench.errors import InputError, listing, resolve
 from phosphobench.formats.files import read_bundle, zipped
 from phosphobench.formats.networks import Edges, edge_table, parse_networks, write_eda, write_sif
 from phosphobench.model.dataset import Dataset
@@ -51,13 +51,14 @@ def read_submission(
     if len(parsed) < len(files):
         raise InputError(f"{path}: holds two files of one name.")
     if len(files) == 1 and "" not in (by_context := parsed[files[0][0]]):
-        found = _by_context_column(by_context, dataset)
+        found = by_context_column(by_context, dataset.by_name)
     else:
         found = _by_file_name({place: networks[""] for place, networks in parsed.items()}, dataset, path)
     if missing := [name for name in dataset.by_name if name not in found]:
         kind = PurePath(files[0][0]).suffix if len(files) > 1 else "network"
         raise InputError(
-            f"{path}: no {kind} for the context{'s' * (len(missing) > 1)} {_some(missing)} of {dataset.name}."
+            f"{path}: no {kind} for the context{'s' * (len(missing) > 1)} {listing(missing)} "
+            f"of {dataset.name}."
         )
     networks, warnings = {}, []
     for name, context in dataset.by_name.items():
@@ -70,16 +71,13 @@ def read_submission(
     return networks, warnings
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
-
-
-def _by_context_column(networks: Mapping[str, Edges], dataset: Dataset) -> dict[str, Edges]:
-    known = {name.casefold() for name in dataset.by_name}
+def by_context_column(networks: Mapping[str, Edges], contexts: Collection[str]) -> dict[str, Edges]:
+    """A file's networks under the names of `contexts`, whatever the file's letter case."""
+    known = {name.casefold() for name in contexts}
     found: dict[str, Edges] = {}
     for context, edges in networks.items():
         try:
-            name = resolve("context", context, dataset.by_name, place=edges.at(edges.rows[0][0]))
+            name = resolve("context", context, contexts, place=edges.at(edges.rows[0][0]))
         except InputError as error:
             raise OtherDataset(error) if known.isdisjoint(map(str.casefold, networks)) else error from None
         found.setdefault(name, Edges(edges.place)).rows += edges.rows
@@ -121,7 +119,7 @@ def write_submission(team: str, dataset: Dataset, networks: Mapping[str, Floats]
     """
     largest = max(network.max() for network in networks.values())
     factor = 2.0 ** -np.ceil(np.log2(largest)) if largest > 1 else 1.0
-    files = {}
+    files: dict[str, bytes] = {}
     for name, network in networks.items():
         stem = file_stem(team, "Network-Insilico") if name == "insilico" else file_stem(team, name, "Network")
         edges = edge_table(dataset[name].nodes, network * factor)

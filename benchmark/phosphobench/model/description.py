@@ -19,5 +19,5 @@ class Description:
     """The TOML's path, for messages."""
     frames: list[pd.DataFrame] = field(default_factory=list)
     """Data given from Python in place of files."""
-    for_scoring: bool = True
-    """Whether the gold is wanted, or only the data."""
+    for_scoring: bool | None = None
+    """Whether a gold is required, or only the data are wanted. None asks for a gold if there can be one."""

@@ -1,1 +1,1 @@
-"""The HPN-DREAM challenge (Synapse syn1720047; Hill et al. 2016) and the study of Hill, Nesser et al. 2017."""
+"""The public data of the HPN-DREAM challenge (Synapse syn1720047) and of the 2017 study."""

@@ -51,7 +51,10 @@ def manifest() -> dict[str, PublicFile]:
 
 
 def obtain(*prefixes: str) -> dict[str, Path]:
-    """The verified path of every file whose name starts with one of `prefixes`, in byte order of name."""
+    """The verified path of every public file whose name starts with one of `prefixes`, in order of name.
+
+    This is `phosphobench.public_files`.
+    """
     given = os.environ.get("PHOSPHOBENCH_DATA")
     folder = Path(given).expanduser() if given else platformdirs.user_cache_path("phosphobench") / "data"
     files = [file for name, file in sorted(manifest().items()) if name.startswith(prefixes)]

@@ -124,7 +124,7 @@ def _sc2b(sources: dict[str, str]) -> pb.Dataset:
         if a != b and a not in _NEVER_INHIBITED and b not in _DUMMIES
     ]
     teams = challenge.team_scores(files[_TEAMS_SC2B])
-    note = "dream-sc2b: challenge_rank is on the uncorrected test data, the only one with the teams' scores by block."
+    note = "dream-sc2b: challenge_rank is on the uncorrected test data, for which teams have block scores."
     return pb.Dataset(
         contexts=(context,),
         requests={context.name: request},

@@ -14,7 +14,7 @@ from phosphobench_datasets.salient.changes import Change, salient_changes
 def hold_out(
     contexts: Sequence[Context], inhibitor: str, changes: Mapping[tuple[str, str], Change] | None = None
 ) -> Dataset:
-    """Train without `inhibitor` or any regime that shares a target or a drug with it; its changes are the gold.
+    """Make `inhibitor`'s changes the gold, and train on the regimes that share no target or drug with it.
 
     Contexts in which it can't be tested stay in the training data. `changes` saves testing them again.
     """

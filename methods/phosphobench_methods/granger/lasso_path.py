@@ -1,4 +1,4 @@
-"""The exact lasso path (Efron et al. 2004) of many regressions at once, each to where its own history enters."""
+"""The exact lasso path (Efron et al. 2004) of many regressions at once, until own history enters."""
 
 import numpy as np
 
@@ -48,7 +48,7 @@ def _follow(columns: Floats, responses: Floats, stops: np.ndarray, barred: np.nd
         gram = chosen @ chosen.transpose(0, 2, 1) + np.eye(slots) * ~used[:, None]
         direction = np.linalg.solve(gram, signs[..., None])[..., 0]
 
-        # As the penalty falls by g, a correlation c becomes c − g·slope; it enters where |c| meets the penalty.
+        # As the penalty falls by g, a correlation c becomes c − g·slope, and enters where the two meet.
         correlations, slopes = residuals @ columns.T, np.einsum("fs,fsn->fn", direction, chosen) @ columns.T
         with np.errstate(divide="ignore", invalid="ignore"):
             rising = np.where(slopes < 1 - _NEGLIGIBLE, (level - correlations) / (1 - slopes), np.inf)

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 import phosphobench as pb
-from phosphobench.arrays import Bools, Floats
+from phosphobench.arrays import Bools, Floats, Ints
 from phosphobench_methods.dynamics import standardised, transitions
 from phosphobench_methods.idbn.parent_sets import ParentSets, count_sets
 from phosphobench_methods.priors import chosen_prior
@@ -41,8 +41,8 @@ def idbn(
         nodes, largest = len(first.nodes), min(max_parents, len(first.nodes))
         if (count := count_sets(nodes, largest)) > MOST_PARENT_SETS:
             raise pb.Unsupported(
-                f"would need {count:,} parent sets for {nodes} nodes, past the limit of {MOST_PARENT_SETS:,}; "
-                f"use idbn:max_parents={largest - 1}, or fewer nodes"
+                f"would need {count:,} parent sets for {nodes} nodes, past the limit of "
+                f"{MOST_PARENT_SETS:,}; use idbn:max_parents={largest - 1}, or fewer nodes"
             )
         orders = {
             context: [context.nodes.index(node) for node in first.nodes] for context in (first, *others)
@@ -75,7 +75,8 @@ class _Design:
     def of(cls, context: pb.Context, order: list[int]) -> "_Design":
         steps = transitions(context)
         if not steps.conditions:
-            return cls(*np.zeros((2, len(order), len(order))), np.zeros((0, len(order)), bool), 0)
+            nothing = np.zeros((len(order), len(order)))
+            return cls(nothing, nothing, np.zeros((0, len(order)), bool), 0)
         inhibited = context.inhibited(steps.conditions)[:, order]
         before = steps.before[:, order]
         parents = standardised(before)
@@ -105,7 +106,7 @@ def _posteriors(
         weights, message = np.empty((2, len(sets.sizes), len(children)))
 
         def hear(
-            design: _Design, children: Floats = children, weights: Floats = weights, message: Floats = message
+            design: _Design, children: Ints = children, weights: Floats = weights, message: Floats = message
         ) -> None:
             """Computing a context's message twice costs less than keeping all of them."""
             cross = np.ascontiguousarray(design.cross[:, children])

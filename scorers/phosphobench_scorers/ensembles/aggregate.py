@@ -12,7 +12,7 @@ _DUPLICATE_CORRELATION = 0.99
 
 
 def members(board: pb.Board) -> list[pb.Entry]:
-    """Methods and submissions that have every context, by name, less those that nearly repeat an earlier one."""
+    """Methods and submissions with every context, by name, less those that nearly repeat an earlier one."""
     entries = sorted(
         (e for e in board.entries if e.kind in ("method", "submission") and e.complete), key=lambda e: e.name
     )

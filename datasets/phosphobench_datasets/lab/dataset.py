@@ -1,0 +1,133 @@
+"""A user's files as a dataset."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+import phosphobench as pb
+from phosphobench.errors import listing, resolve
+from phosphobench.formats.files import read_bytes
+from phosphobench.formats.samples import Reading, read_samples
+from phosphobench.formats.settings import validate
+from phosphobench.model.context import split_contexts
+from phosphobench.model.description import Description
+from phosphobench.model.measurements import Measurements
+from phosphobench_datasets.lab.networks import pathway_files, read_gold, with_priors
+from phosphobench_datasets.lab.settings import Lab
+from phosphobench_datasets.lab.splits import inhibitor_splits
+
+_SCALES = {
+    "linear": "Values are taken as linear, and log2 is taken of them (--scale).",
+    "log2": "Values are taken as log2.",
+    "log10": "Values are taken as log10.",
+    "raw": "Values are used as they are, with no logarithm.",
+}
+
+
+def described(description: Description) -> pb.Dataset:
+    settings, folder = dict(description.settings), description.folder
+    frame = settings.pop("prior") if isinstance(settings.get("prior"), pd.DataFrame) else None
+    lab = validate(Lab, settings, description.place)
+    files = [folder / file for file in lab.files]
+    _refuse_repeats(files, description)
+    reading = read_samples([*files, *description.frames], scale=lab.scale, control=lab.control)
+    targets = _targets(reading, lab.targets, description.place)
+    contexts = _contexts(reading, targets, lab)
+    prior = frame if lab.prior is None else folder / lab.prior
+    pathways = pathway_files([folder / path for path in lab.pathways])
+    contexts, on_priors = with_priors(contexts, prior, pathways, lab.gene_map and folder / lab.gene_map)
+    others = [folder / path for path in (lab.prior, lab.gene_map, lab.gold) if path is not None]
+    dataset = pb.Dataset(
+        name=lab.name,
+        contexts=contexts,
+        notes=(*reading.notes, _SCALES[lab.scale], *_design(contexts, lab), *on_priors),
+        checksums={
+            str(path.relative_to(folder) if path.is_relative_to(folder) else path): _sha256(path)
+            for path in (*files, *others, *pathways)
+        },
+    )
+    return dataset if description.for_scoring is False else _with_gold(dataset, lab, description)
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(read_bytes(path)).hexdigest()
+
+
+def _refuse_repeats(files: list[Path], description: Description) -> None:
+    """A file read twice would pass for replicates without noise."""
+    if not files and not description.frames:
+        raise pb.InputError(f"{description.place}: files: name at least one data file.")
+    seen: dict[str, int] = {}
+    for i, file in enumerate(files if len(files) > 1 else ()):
+        if (first := seen.setdefault(_sha256(file), i)) != i:
+            raise pb.InputError(f"{files[first]} and {file} have the same content. Give it once.")
+
+
+def _targets(reading: Reading, given: Mapping[str, Sequence[str]], place: str) -> dict[str, tuple[str, ...]]:
+    """By regime. A combination `A+B` has the targets of its parts."""
+    regimes = sorted(set(reading.data.samples["inhibitor"]) - {pb.CONTROL})
+    names = list(dict.fromkeys([*regimes, *(drug for regime in regimes for drug in regime.split("+"))]))
+    place = f"{place}: targets" if place else "--target"
+    declared = reading.targets | {
+        resolve("inhibitor", inhibitor, names, place=place): tuple(
+            resolve("protein", node, reading.data.nodes, place=place) for node in nodes
+        )
+        for inhibitor, nodes in given.items()
+    }
+    return {
+        regime: tuple(
+            dict.fromkeys(n for name in (regime, *regime.split("+")) for n in declared.get(name, ()))
+        )
+        for regime in regimes
+    }
+
+
+def _contexts(reading: Reading, targets: Mapping[str, tuple[str, ...]], lab: Lab) -> tuple[pb.Context, ...]:
+    data = replace(reading.data, samples=reading.data.samples.drop(columns="cf", errors="ignore"))
+    contexts = split_contexts(data, targets, lab.context_by)
+    if lab.until is None:
+        return contexts
+    cut = []
+    for context in contexts:
+        if (late := context.samples["time"] > lab.until).all():
+            raise pb.InputError(f"{context.name} has no sample up to {lab.until:g} minutes. Raise --until.")
+        later = context.take(late)
+        aside = Measurements(
+            samples=later.samples.assign(excluded=False), measured=later.measured, scale=later.scale
+        )
+        cut.append(replace(context.take(~late), aside=aside if late.any() else None))
+    return tuple(cut)
+
+
+def _design(contexts: Sequence[pb.Context], lab: Lab) -> list[str]:
+    times = sorted({time for context in contexts for time in context.samples["time"].tolist()})
+    targets = {name: nodes for context in contexts for name, nodes in context.targets.items()}
+    notes = [
+        f"{len(contexts)} context{'s' * (len(contexts) > 1)} (--context-by {lab.context_by}): "
+        f"{listing(context.name for context in contexts)}.",
+        f"Minutes: {listing((f'{time:g}' for time in times), 16)}."
+        + (" Later samples are set aside." if any(context.aside for context in contexts) else ""),
+    ]
+    if aimed := [f"{name} → {' + '.join(nodes)}" for name, nodes in targets.items() if nodes]:
+        notes.append(f"Targets: {listing(aimed, 12)}.")
+    if blind := [name for name, nodes in targets.items() if not nodes]:
+        notes.append(f"No measured target is known for {listing(blind, 12)}.")
+    return notes
+
+
+def _with_gold(dataset: pb.Dataset, lab: Lab, description: Description) -> pb.Dataset:
+    place = description.place or description.name
+    splits, obstacles = inhibitor_splits(dataset.contexts, lab.hold_out, place)
+    if lab.gold is not None:
+        dataset = replace(dataset, gold=read_gold(description.folder / lab.gold, dataset.contexts))
+        if splits:
+            splits.insert(0, pb.Dataset(contexts=dataset.contexts, gold=dataset.gold))
+    elif not splits and lab.hold_out != [] and description.for_scoring:
+        causes = obstacles or [
+            "No inhibitor has a measured target: list them under [targets] in a dataset TOML."
+        ]
+        raise pb.InputError(f"{place}: there is nothing to score methods on. {' '.join(causes)}")
+    return replace(dataset, splits=tuple(splits), notes=(*dataset.notes, *obstacles))

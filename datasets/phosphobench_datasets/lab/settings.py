@@ -1,0 +1,43 @@
+"""The keys of a dataset TOML."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import pydantic
+
+from phosphobench.formats.settings import Settings, as_list
+from phosphobench.model.context import ContextBy
+from phosphobench.model.measurements import Scale
+
+
+def _folded(value: Any) -> Any:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+def _columns(value: Any) -> Any:
+    """`cell line, stimulus` and `["stimulus", "cell_line"]` are `cell-line,stimulus` too."""
+    names = value.split(",") if isinstance(value, str) else as_list(value)
+    return ",".join(sorted("-".join(str(name).casefold().replace("_", " ").split()) for name in names))
+
+
+def _names(value: Any) -> Any:
+    return list(filter(None, map(str.strip, value.split(",")))) if isinstance(value, str) else value
+
+
+Paths = Annotated[list[Path], pydantic.BeforeValidator(as_list)]
+Names = Annotated[list[str], pydantic.BeforeValidator(_names)]
+
+
+class Lab(Settings):
+    name: str = ""
+    files: Paths
+    scale: Annotated[Scale, pydantic.BeforeValidator(_folded)] = "linear"
+    context_by: Annotated[ContextBy, pydantic.BeforeValidator(_columns)] = "cell-line,stimulus"
+    control: str | None = None
+    until: pydantic.PositiveFloat | None = None
+    targets: dict[str, Names] = pydantic.Field(default_factory=dict)
+    prior: Path | None = None
+    pathways: Paths = pydantic.Field(default_factory=list)
+    gene_map: Path | None = None
+    gold: Path | None = None
+    hold_out: Names | None = None

@@ -1,0 +1,79 @@
+"""The three steps. Each leaves alone the digits of values that it does not change."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+import phosphobench as pb
+from phosphobench.errors import listing
+from phosphobench.model.measurements import Measurements
+
+CORRECTION_RANGE = (0.25, 2.5)
+MOST_VARIANCE = 40.0
+_LEAST_SIGNAL_TO_NOISE = 1.0
+
+
+def _with_log2(data: Measurements, values: pd.DataFrame) -> Measurements:
+    measured = 2**values if data.scale == "linear" else values / (np.log2(10) if data.scale == "log10" else 1)
+    return replace(data, measured=measured)
+
+
+def correct_loading(data: Measurements) -> Measurements:
+    """Subtract from each sample its median, over antibodies, of the median-centred log2 values."""
+    factors = (data.values - data.values.median()).median(axis=1)
+    corrected = _with_log2(data, data.values.sub(factors, axis=0))
+    return replace(corrected, samples=data.samples.assign(cf=2**factors))
+
+
+def _control_moments(data: Measurements, place: str) -> tuple[pd.Series, pd.Series]:
+    controls = data.take(data.samples["inhibitor"] == pb.CONTROL)
+    time = controls.samples["time"]
+    means = controls.values.groupby([controls.samples["stimulus"].mask(time == 0, ""), time]).mean()
+    if len(means) < 2:
+        raise pb.InputError(
+            f"{place}: matching batches needs control samples at two or more times or stimuli. "
+            "Name the control with --control, or leave `batch` out of --steps."
+        )
+    if flat := means.columns[~(means.std() > 0)].tolist():
+        raise pb.InputError(
+            f"{place}: the control samples of {listing(flat)} don't vary, so batches can't be matched there. "
+            "Remove the column, or leave `batch` out of --steps."
+        )
+    return means.mean(), means.std()
+
+
+def match_batches(batches: dict[str, Measurements]) -> dict[str, Measurements]:
+    """Keep the shared antibodies, and give each batch's controls the mean and s.d. of the first batch's."""
+    measured = [set(batch.measured.dropna(axis=1, how="all")) for batch in batches.values()]
+    shared = [node for node in next(iter(batches.values())).nodes if all(node in each for each in measured)]
+    if not shared:
+        raise pb.InputError(f"{' and '.join(batches)} share no antibody, so they can't be matched.")
+    (first_place, first), *rest = ((p, replace(b, measured=b.measured[shared])) for p, b in batches.items())
+    mean, sd = _control_moments(first, first_place)
+    matched = {first_place: first}
+    for place, batch in rest:
+        own_mean, own_sd = _control_moments(batch, place)
+        matched[place] = _with_log2(batch, mean + sd * (batch.values - own_mean) / own_sd)
+    return matched
+
+
+def outliers(data: Measurements, most_variance: float) -> pd.Series:
+    """By position, the reason for each sample that is to be excluded."""
+    variance, (low, high) = data.linear.var(axis=1), CORRECTION_RANGE
+    reasons = variance[variance > most_variance].map(
+        lambda value: f"variance across antibodies {value:.4g} is above {most_variance:g}"
+    )
+    factors = data.samples.get("cf", pd.Series(dtype=float))
+    extreme = factors[(factors < low) | (factors > high)].map(
+        lambda value: f"correction factor {value:.3g} is outside {low:g} to {high:g}"
+    )
+    return pd.concat([extreme, reasons]).astype(str).groupby(level=0).agg("; ".join)
+
+
+def noisy_antibodies(data: Measurements) -> pd.DataFrame:
+    """Where the replicates at time 0 have a mean below their s.d., on the linear scale."""
+    start = data.take(data.samples["time"] == 0)
+    groups = start.linear.groupby([start.samples["cell_line"], start.samples["inhibitor"]])
+    ratios = (groups.mean() / groups.std()).rename_axis(columns="node").stack()
+    return ratios[ratios < _LEAST_SIGNAL_TO_NOISE].rename("signal_to_noise").reset_index()
