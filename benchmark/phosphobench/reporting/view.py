@@ -1,0 +1,89 @@
+"""One dataset's share of a result, and the words for what it measures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from phosphobench.errors import InputError
+from phosphobench.model.board import Board, Entry
+from phosphobench.model.dataset import Dataset
+from phosphobench.results import Result
+
+CONTENDERS = ("method", "submission")
+
+
+class NothingToDraw(InputError):
+    """The result lacks what a figure shows. The page leaves such a figure out."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def joined(names: Sequence[str], most: int = 4) -> str:
+    """`a, b and c`, or `a, b, c and 5 more`."""
+    names = [*names[: most - 1], f"{len(names) - most + 1} more"] if len(names) > most else names
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def cut(shown: int, total: int, what: str, which: str = "first") -> str:
+    """The sentence that says what was left out, if anything."""
+    return f" Only the {which} {shown:,} of {total:,} {what} are shown." if shown < total else ""
+
+
+def unit_name(dataset: Dataset) -> str:
+    return "block" if dataset.task == "forecast" else "context"
+
+
+def score_title(dataset: Dataset) -> str:
+    return "mean RMSE (lower is better)" if dataset.metric == "rmse" else "mean AUROC"
+
+
+def family(dataset: Dataset) -> str:
+    """The name without its parameters."""
+    return dataset.name.partition(":")[0]
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    result: Result
+    board: Board
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.board.dataset
+
+    def table(self, name: str) -> pd.DataFrame:
+        """The dataset's rows of a table."""
+        table = self.result.tables.get(name)
+        if table is None or (rows := table[table["dataset"] == self.dataset.name]).empty:
+            raise NothingToDraw(f"the result has no {name} table for {self.dataset.name}.")
+        return rows
+
+    @cached_property
+    def standings(self) -> pd.DataFrame:
+        """The leaderboard, best first."""
+        return self.table("leaderboard")
+
+    def best(self, most: int) -> tuple[pd.DataFrame, str]:
+        """The best `most` methods with all controls and ensembles, and a sentence if any were cut."""
+        contends = self.standings["kind"].isin(CONTENDERS)
+        rows = self.standings[~contends | (contends.cumsum() <= most)]
+        return rows, cut(most, int(contends.sum()), "methods", "best")
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The methods, best first where they are ranked; then ensembles and controls."""
+        try:
+            place = {name: i for i, name in enumerate(self.standings["method"])}
+        except NothingToDraw:
+            place = {}
+        later = {"ensemble": 1, "control": 2}
+        return sorted(self.board.entries, key=lambda e: (later.get(e.kind, 0), place.get(e.name, 0)))
