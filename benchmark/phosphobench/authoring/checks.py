@@ -1,7 +1,6 @@
 """The plugin contract, tested on a small study in the same workers that a run uses."""
 
 import contextlib
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,7 +21,7 @@ from phosphobench.plugins.registry import Registry
 from phosphobench.plugins.selection import Selection
 from phosphobench.results import Result
 from phosphobench.runner.batch import Options
-from phosphobench.runner.jobs import Job, Outcome, pack_data, pack_function
+from phosphobench.runner.jobs import Job, Outcome, pack_data, pack_method
 from phosphobench.runner.processes import Pool
 
 # As shares of the output's range. In another order an iterative solver stops a little elsewhere.
@@ -69,7 +68,7 @@ class Checker:
 
     def __init__(self, registry: Registry, timeout: float | None = None) -> None:
         self._registry, self._timeout = registry, timeout
-        self._pool, self._other_pool = Pool(sys.path), Pool(sys.path)
+        self._pool, self._other_pool = Pool(), Pool()
         self._study = example.study()
 
     def close(self) -> None:
@@ -98,13 +97,12 @@ class Checker:
         method = selection.component
         cases = self._study if method.joint else self._study[:1]
         plain = Job(
-            method=method.name,
+            method=pack_method(self._registry, method),
             parameters=selection.given,
             data=(),
             seed=0,
             purpose=("check",),
             plugin_files=tuple(map(str, self._registry.files)),
-            function=pack_function(self._registry, method),
         )
 
         def job(alter: Callable[[Context, Request], Case] = lambda *case: case) -> Job:

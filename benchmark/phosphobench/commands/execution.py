@@ -23,7 +23,8 @@ def select_method(registry: Registry, method: MethodLike) -> Selection[Method]:
         return registry.method(method, settings)
     component = component_of(method)
     if component is None and callable(method):
-        component = Method(function=method, name=getattr(method, "__name__", "method").replace("_", "-"))
+        name = getattr(getattr(method, "func", method), "__name__", "method")
+        component = Method(function=method, name=name.strip("<_>").replace("_", "-"))
     if not isinstance(component, Method):
         raise InputError(f"{method!r} is not a method.")
     return select(component, settings)
@@ -50,7 +51,8 @@ def fill_boards(
     for board, methods in entrants.items():
         distinct: dict[str, Selection[Method]] = {}
         for method in methods:
-            if distinct.setdefault(method.label, method).component is not method.component:
+            first = distinct.setdefault(method.label, method)
+            if first.component.function is not method.component.function:
                 raise InputError(f"two different methods are called {method.label}. Rename one.")
         planned += [
             (board, method, plan(board.dataset, method, settings_of(board))) for method in distinct.values()

@@ -59,6 +59,7 @@ class Method(Component):
     default: bool = False
     control: bool = False
     files: tuple[Path, ...] = ()
+    programs: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     waives: Mapping[str, str] = field(default_factory=dict)
 
@@ -84,13 +85,20 @@ def component_of(function: object) -> Component | None:
     return vars(function).get(_ATTRIBUTE) if inspect.isfunction(function) else None
 
 
+def folder_of(namespace: Mapping[str, Any]) -> Path:
+    """The folder of a module's file; for a notebook, the working folder."""
+    return Path(namespace["__file__"]).absolute().parent if "__file__" in namespace else Path.cwd()
+
+
 def _decorate(function: F | None, kind: type[Component], name: str | None, **options: Any) -> Any:
     def attach(function: F) -> F:
+        if not inspect.isfunction(function):
+            raise InputError(f"{function!r} is not a function. Give options by name, as in name='my-method'.")
         label = name or function.__name__.strip("_").replace("_", "_" if kind is Scorer else "-")
         if not re.fullmatch(r"[^:,\s]([^:,]*[^:,\s])?", label):
             raise InputError(f"{label!r} can't be a name: colons and commas set parameters off.")
         if "files" in options:
-            folder = Path(inspect.unwrap(function).__code__.co_filename).absolute().parent
+            folder = folder_of(inspect.unwrap(function).__globals__)
             options["files"] = tuple(folder / file for file in options["files"])
         setattr(function, _ATTRIBUTE, kind(function=function, name=label, **options))
         return function
@@ -119,6 +127,7 @@ def method(
     joint: bool = ...,
     needs: Sequence[str] = ...,
     files: Sequence[str | Path] = ...,
+    programs: Sequence[str] = ...,
     uses: Sequence[str] = ...,
     waives: Mapping[str, str] | None = ...,
     default: bool = ...,
@@ -133,6 +142,7 @@ def method(
     joint: bool = False,
     needs: Sequence[str] = (),
     files: Sequence[str | Path] = (),
+    programs: Sequence[str] = (),
     uses: Sequence[str] = (),
     waives: Mapping[str, str] | None = None,
     default: bool = False,
@@ -143,14 +153,15 @@ def method(
 
     It returns non-negative edge scores, parents × children, as a DataFrame or an array in node order.
 
-    name:    default is the function's, with hyphens for underscores.
-    joint:   take a list of all contexts and return their networks, as a list or a dict by name.
-    needs:   any of "prior", "time-courses", "inhibitors", "targets", "replicates".
-    files:   scripts or data that it reads, relative to its source file. Editing one reruns it.
-    uses:    methods that it runs with `pb.call`, or parameters that name one.
-    waives:  checks of `phosphobench check` that it can't pass, each with the reason.
-    default: run it when no method is named.
-    control: it infers nothing; it joins every run and stays out of ensembles.
+    name:     default is the function's, with hyphens for underscores.
+    joint:    take a list of all contexts and return their networks, as a list or a dict by name.
+    needs:    any of "prior", "time-courses", "inhibitors", "targets", "replicates".
+    files:    scripts or data that it reads, relative to its source file. Editing one reruns it.
+    programs: programs that it starts, by name or path. Reinstalling one reruns it.
+    uses:     methods that it runs with `pb.call`, or parameters that name one.
+    waives:   checks of `phosphobench check` that it can't pass, each with the reason.
+    default:  run it when no method is named.
+    control:  it infers nothing; it joins every run and stays out of ensembles.
     """
     return _decorate(
         function,
@@ -162,6 +173,7 @@ def method(
             resolve("need", need.replace("_", "-").replace(" ", "-"), NEEDS) for need in _as_tuple(needs)
         ),
         files=_as_tuple(files),
+        programs=_as_tuple(programs),
         uses=_as_tuple(uses),
         waives=_waivers(waives or {}),
         default=default,

@@ -1,10 +1,12 @@
 """Finding plugins, and what they offer."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -15,7 +17,7 @@ import pluggy
 from phosphobench.errors import InputError, resolve
 from phosphobench.plugins import hookspecs
 from phosphobench.plugins.components import Analysis, Component, DatasetSource, Method, Scorer, component_of
-from phosphobench.plugins.files import import_file
+from phosphobench.plugins.files import forget_files, import_file
 from phosphobench.plugins.hookspecs import PROJECT, hookimpl
 from phosphobench.plugins.selection import Selection, parse, select
 
@@ -75,6 +77,8 @@ class Registry:
         ):
             with self._reporting(point.value):
                 self._register(point.value, point.load())
+        if self.files:
+            forget_files()
         for file in self.files:
             if not file.is_file():
                 raise InputError(f"{file}: no such plugin file.")
@@ -114,7 +118,7 @@ class Registry:
                     if not isinstance(component, kind):
                         continue
                     if found.setdefault(component.name, component) is not component:
-                        raise ValueError(f"the name {component.name!r} is taken")
+                        self.broken.append(Broken(plugin, f"the name {component.name!r} is taken", ""))
                     self.origins.setdefault((kind, component.name), self._modules[plugin])
         return found
 
@@ -133,6 +137,13 @@ class Registry:
     @cached_property
     def analyses(self) -> dict[str, Analysis]:
         return self._collect(self.hook.phosphobench_scorers, Analysis)
+
+    @property
+    def installed_folders(self) -> list[Path]:
+        """The top-level package, or lone module, of each installed plugin."""
+        installed = (name for name in self._modules if Path(name) not in self.files)
+        tops = [import_module(re.split("[.:]", name)[0]) for name in installed]
+        return [Path(place) for top in tops for place in getattr(top, "__path__", [top.__file__])]
 
     def offers(self, method: Method) -> bool:
         return self.methods.get(method.name) is method

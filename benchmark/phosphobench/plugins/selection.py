@@ -1,11 +1,14 @@
 """A component with values for its parameters, as in `idbn:lambda=1,eta=0`."""
 
 import inspect
+import pickle
 import re
 import typing
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from phosphobench.errors import InputError, resolve
@@ -42,7 +45,9 @@ def _as_text(value: object) -> str:
         return ",".join(map(_as_text, value))
     if isinstance(value, bool) or value is None:
         return str(value).lower()
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    if hasattr(value, "shape") and value.shape:  # the text of a large array leaves out most of it
+        return f"<{type(value).__name__} {zlib.crc32(pickle.dumps(value)):08x}>"
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def parse(text: str) -> tuple[str, dict[str, Any]]:
@@ -61,9 +66,12 @@ def select(component: C, settings: Mapping[str, Any]) -> Selection[C]:
     """Check the settings' names, and convert their values to the parameters' types."""
     given = {}
     for key, value in settings.items():
-        name = resolve(
-            "parameter", key.replace("-", "_").removesuffix("_"), component.parameters, place=component.name
-        )
+        key = key.replace("-", "_").removesuffix("_")
+        if key not in component.parameters and key in component.signature.parameters.keys() - {"rng"}:
+            raise InputError(
+                f"{component.name}: to make {key} a parameter, put `*,` before it in the function."
+            )
+        name = resolve("parameter", key, component.parameters, place=component.name)
         given[name] = _converted(component, name, value)
     for name, parameter in component.parameters.items():
         if parameter.default is parameter.empty and name not in given:
@@ -73,25 +81,44 @@ def select(component: C, settings: Mapping[str, Any]) -> Selection[C]:
     return Selection(component, {name: given[name] for name in component.parameters if name in given})
 
 
+def _type_of(component: Component, parameter: inspect.Parameter) -> Any:
+    """The annotation, or else what the default suggests."""
+    wanted = parameter.annotation
+    if isinstance(wanted, str):
+        try:
+            wanted = eval(wanted, inspect.unwrap(component.function).__globals__)
+        except NameError:  # imported only for type checkers
+            wanted = parameter.empty
+    return _suggested_by(parameter.default) if wanted is parameter.empty else wanted
+
+
+def _suggested_by(default: Any) -> Any:
+    if isinstance(default, list | tuple):
+        item = _suggested_by(default[0]) if default else str
+        return list[item] if isinstance(default, list) else tuple[item, ...]  # type: ignore[valid-type]
+    for kind, wanted in ((bool, bool), (int, int | float), (float, float), (str, str), (Path, Path)):
+        if isinstance(default, kind):
+            return wanted
+    return Any
+
+
 def _converted(component: Component, name: str, value: Any) -> Any:
     import pydantic
 
-    parameter = component.parameters[name]
-    wanted = parameter.annotation
-    if isinstance(wanted, str):
-        wanted = eval(wanted, inspect.unwrap(component.function).__globals__)
-    if wanted is parameter.empty:
-        plain = isinstance(parameter.default, bool | float | str)
-        wanted = type(parameter.default) if plain else int | float | bool | None
-        if not plain and not re.fullmatch(r"[-+.\de]+|true|false|none", str(value), re.IGNORECASE):
-            return value
+    wanted = _type_of(component, component.parameters[name])
     if isinstance(value, str):
+        if wanted is Any and re.fullmatch(
+            r"[-+]?\.?\d[\d.]*(e[-+]?\d+)?|true|false|none", value, re.IGNORECASE
+        ):
+            wanted = int | float | bool | None
         options = (wanted, *typing.get_args(wanted))
         if value.casefold() == "none" and type(None) in options:
             return None
         if any((typing.get_origin(option) or option) in (tuple, list) for option in options):
             value = [item.strip() for item in value.split(",")]
+    # In a list, since pydantic takes no settings for a dataclass alone.
+    settings = pydantic.ConfigDict(allow_inf_nan=False, arbitrary_types_allowed=True)
     try:
-        return pydantic.TypeAdapter(wanted, config={"allow_inf_nan": False}).validate_python(value)
+        return pydantic.TypeAdapter(list[wanted], config=settings).validate_python([value])[0]  # type: ignore[valid-type]
     except pydantic.ValidationError as error:
         raise InputError(f"{component.name}: {name}={_as_text(value)}: {error.errors()[0]['msg']}.") from None

@@ -2,23 +2,23 @@
 
 import contextlib
 import functools
-import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from phosphobench.errors import InputError
 from phosphobench.model.board import WHOLE_DATASET
+from phosphobench.model.context import Context, Request
 from phosphobench.model.dataset import Dataset
 from phosphobench.plugins.components import Method
 from phosphobench.plugins.needs import unmet
 from phosphobench.plugins.registry import Registry
 from phosphobench.plugins.selection import Selection
-from phosphobench.runner import backends
-from phosphobench.runner.identity import Identities, is_offered
-from phosphobench.runner.jobs import Job, Outcome, execute
+from phosphobench.runner.identity import Identities
+from phosphobench.runner.jobs import Arrivals, Job, Outcome, pack_data, pack_method, run_here
 from phosphobench.storage import cache, codec
-from phosphobench.storage.fingerprint import Fingerprint
+from phosphobench.storage.fingerprint import CORE, Fingerprint
+from phosphobench.storage.installed import is_installed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +55,10 @@ class Work:
     """The dataset's parameters, so that two seeds of a simulator don't share random numbers."""
     outcome: Outcome | None = None
 
+    @property
+    def purpose(self) -> tuple[str, ...]:
+        return self.method.component.name, self.salt, self.unit
+
 
 def plan(dataset: Dataset, method: Selection[Method], salt: str = "") -> list[Work]:
     """The jobs of a method on a dataset. Those that the data can't support are skipped already."""
@@ -84,92 +88,70 @@ def run_batch(
 ) -> None:
     """Give each piece of work its outcome. Outputs are cached one by one, as they arrive."""
     identities = Identities(registry)
+    code = {work: identities.of(work.method) for work in works if work.outcome is None}
+    data_digest = functools.cache(lambda dataset, name: codec.digest(_inputs(dataset, name)))
 
-    @functools.cache
-    def data_digest(dataset: Dataset, name: str) -> str:
-        return codec.digest([dataset[name], dataset.requests.get(name)])
+    def key_of(work: Work) -> str | None:
+        if options.debug or code[work].digest is None:
+            return None
+        data = [data_digest(work.dataset, name) for name in work.contexts]
+        try:
+            return codec.digest([code[work].digest, work.method.given, options.seed, work.purpose, data])
+        except TypeError:  # a parameter is an object whose state can't be seen
+            return None
 
-    @functools.cache
-    def pickled(dataset: Dataset, name: str) -> bytes:
-        return pickle.dumps((dataset[name], dataset.requests.get(name)), pickle.HIGHEST_PROTOCOL)
-
-    code: dict[str, tuple[Fingerprint, str | None]] = {}
-    pending: list[tuple[Work, str | None]] = []
+    keys = {work: key_of(work) for work in code}
     for work in works:
-        if work.outcome is None:
-            if work.method.label not in code:
-                found = identities.of(work.method)
-                code[work.method.label] = found, None if options.debug else found.digest
-            key = None
-            if version := code[work.method.label][1]:
-                data = [data_digest(work.dataset, name) for name in work.contexts]
-                key = codec.digest([version, repr(work.method.given), options.seed, _purpose(work), data])
-            if key and not options.force and (stored := cache.get(key)):
-                work.outcome = Outcome("done", **stored, cached=True)
-            else:
-                pending.append((work, key))
-                continue
-        finished(work)
+        if (key := keys.get(work)) and not options.force and (stored := cache.get(key)):
+            work.outcome = Outcome("done", **stored, cached=True)
+        if work.outcome is not None:
+            finished(work)
+    # Joint jobs are the longest, so they start first.
+    pending = sorted((work for work in works if work.outcome is None), key=lambda work: -len(work.contexts))
     if not pending:
         return
-
-    pending.sort(key=lambda each: -len(each[0].contexts))  # joint jobs are the longest, so they start first
-    functions = {work.method.label: work.method.component for work, _ in pending}
-    travelling = {
-        label: _pickled_function(method)
-        for label, method in functions.items()
-        if not (options.debug or is_offered(registry, method))
-    }
-    jobs = [
-        Job(
-            work.method.component.name,
-            work.method.given,
-            tuple(pickled(work.dataset, name) for name in work.contexts),
-            options.seed,
-            _purpose(work),
-            tuple(map(str, registry.files)),
-            travelling.get(work.method.label),
-        )
-        for work, _ in pending
-    ]
-    if options.debug:
-        arrivals = ((i, execute(job, pending[i][0].method, registry)) for i, job in enumerate(jobs))
-    elif options.scheduler:
-        local = {path for found, _ in code.values() for path in found.stamps if not _is_installed(path)}
-        arrivals = backends.run_on_cluster(
-            jobs, options.scheduler, options.timeout, {*registry.files, *local}
-        )
-    else:
-        arrivals = backends.run_locally(jobs, options.jobs, options.timeout)
-    with contextlib.closing(arrivals):
+    with contextlib.closing(_start({work: code[work] for work in pending}, registry, options)) as arrivals:
         for position, outcome in arrivals:
-            work, key = pending[position]
+            work = pending[position]
             work.outcome = outcome
             # A file that was edited during the run may have been read in either state.
-            if key and outcome.status == "done" and code[work.method.label][0].is_current():
-                cache.put(
-                    key, {"outputs": outcome.outputs, "seconds": outcome.seconds, "peak_mb": outcome.peak_mb}
-                )
+            if (key := keys[work]) and outcome.status == "done" and code[work].is_current():
+                cache.put(key, {name: getattr(outcome, name) for name in ("outputs", "seconds", "peak_mb")})
             finished(work)
 
 
-def _purpose(work: Work) -> tuple[str, ...]:
-    return work.method.component.name, work.salt, work.unit
+def _inputs(dataset: Dataset, context: str) -> tuple[Context, Request | None]:
+    return dataset[context], dataset.requests.get(context)
 
 
-def _is_installed(path: Path) -> bool:
-    """Whether each machine of a cluster has its own copy."""
-    return any(part in ("site-packages", "dist-packages") for part in path.parts) or any(
-        (folder / "py.typed").is_file() and folder.name.startswith("phosphobench") for folder in path.parents
-    )
+def _start(pending: Mapping[Work, Fingerprint], registry: Registry, options: Options) -> Arrivals:
+    packed = functools.cache(lambda dataset, name: pack_data(*_inputs(dataset, name)))
+    methods = {work.method.label: work.method.component for work in pending}
+    sent = {label: m.name if options.debug else pack_method(registry, m) for label, m in methods.items()}
+    jobs = [
+        Job(
+            method=sent[work.method.label],
+            parameters=work.method.given,
+            data=tuple(packed(work.dataset, name) for name in work.contexts),
+            seed=options.seed,
+            purpose=work.purpose,
+            plugin_files=tuple(map(str, registry.files)),
+            code=frozenset(code.parts if options.scheduler and not code.opaque else ()),
+        )
+        for work, code in pending.items()
+    ]
+    if options.debug:
+        return ((i, run_here(jobs[i], work.method, registry)) for i, work in enumerate(pending))
+    if not options.scheduler:
+        from phosphobench.runner.local import run_locally
 
+        return run_locally(jobs, options.jobs, options.timeout)
+    from phosphobench.runner.cluster import run_on_cluster
 
-def _pickled_function(method: Method) -> bytes:
-    import cloudpickle
-
-    try:
-        return bytes(cloudpickle.dumps(method.function))
-    except Exception as error:  # whatever the function's globals raise
-        raise InputError(
-            f"{method.name} can't be sent to a worker ({error}). Use debug=True, or a plugin file."
-        ) from None
+    # The cluster has its own copy of the core and of installed plugins, even of editable ones.
+    there = [CORE, *registry.installed_folders]
+    files = {path for code in pending.values() for path in code.stamps}
+    local = {f for f in files if not is_installed(f) and not any(map(f.is_relative_to, there))}
+    given = [value for job in jobs for value in job.parameters.values() if isinstance(value, Path)]
+    local |= {f for f in files if any(map(f.is_relative_to, given))}
+    return run_on_cluster(jobs, options.scheduler, options.timeout, {*registry.files, *local})

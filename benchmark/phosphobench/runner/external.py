@@ -1,8 +1,10 @@
-"""Methods in other languages, run as commands over files. docs/methods.md gives the files."""
+"""Methods in other languages, run as commands over files. docs/writing-methods.md gives the files."""
 
 import inspect
 import json
+import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -15,7 +17,7 @@ from phosphobench.arrays import Floats
 from phosphobench.errors import InputError
 from phosphobench.formats.networks import read_network
 from phosphobench.model.context import Context
-from phosphobench.plugins.components import method
+from phosphobench.plugins.components import folder_of, method
 from phosphobench.runner.invoke import BadOutput
 
 
@@ -34,25 +36,32 @@ def external(
     """
     if isinstance(command, str) or not command:
         raise InputError(f"{name}: give the command as a list of arguments, such as ['Rscript', 'method.R'].")
-    folder = Path(inspect.stack(0)[1].filename).absolute().parent
-    scripts = [folder / argument for argument in command if (folder / argument).is_file()]
+    if options.get("joint"):
+        raise InputError(f"{name}: an external command takes one context at a time, so it can't be joint.")
+    folder = folder_of(sys._getframe(1).f_globals)
+    scripts = [folder / argument for argument in command if os.path.isfile(folder / argument)]  # noqa: PTH113
     arguments = [str(folder / argument if folder / argument in scripts else argument) for argument in command]
+    if Path(command[0]).is_absolute() and Path(command[0]).parent != folder:  # each machine has its own
+        scripts = [script for script in scripts if script != Path(command[0])]
     defaults = dict(parameters or {})
 
     def run_command(context: Context, *, rng: np.random.Generator, **given: Any) -> Floats:
         with tempfile.TemporaryDirectory(prefix="phosphobench-") as scratch:
             inputs, output = Path(scratch), Path(scratch) / "network.csv"
+            given = {key.removesuffix("_"): value for key, value in given.items()}
             _write_inputs(inputs, context, {"seed": int(rng.integers(2**31)), **defaults, **given})
             try:
                 status = subprocess.run(
                     [*arguments, str(inputs), str(output)], cwd=folder, check=False
                 ).returncode
             except OSError as error:
-                raise BadOutput(f"can't run {arguments[0]}: {error.strerror}") from None
+                raise InputError(f"can't run {arguments[0]}: {error.strerror}") from None
             if status != 0:
-                raise BadOutput(f"{Path(arguments[0]).name} exited with status {status}")
+                raise InputError(f"{Path(arguments[0]).name} exited with status {status}")
             if not output.is_file():
-                raise BadOutput("the command did not write the network to the file that is its last argument")
+                raise InputError(
+                    "the command did not write the network to the file that is its last argument"
+                )
             edges = read_network(output)
             if negative := [row for row in edges.rows if row[3] < 0]:
                 raise BadOutput(
@@ -66,11 +75,13 @@ def external(
             inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD),
             inspect.Parameter("rng", keyword),
         ]
-        + [inspect.Parameter(key, keyword, default=value) for key, value in defaults.items()]
+        + [inspect.Parameter(f"{key}_", keyword, default=value) for key, value in defaults.items()]
     )
     vars(run_command)["__signature__"] = signature
     run_command.__doc__ = f"Runs {' '.join(map(str, command))}."
-    return method(name=name, files=[*scripts, *(folder / file for file in files)], **options)(run_command)
+    declared = [*scripts, *(folder / file for file in files)]
+    programs = [] if Path(arguments[0]) in scripts else arguments[:1]
+    return method(name=name, files=declared, programs=programs, **options)(run_command)
 
 
 def _write_inputs(folder: Path, context: Context, parameters: Mapping[str, Any]) -> None:
@@ -80,4 +91,8 @@ def _write_inputs(folder: Path, context: Context, parameters: Mapping[str, Any])
     pd.DataFrame(pairs, columns=["inhibitor", "target"]).to_csv(folder / "targets.csv", index=False)
     for name, prior in context.priors.items():
         prior.to_csv(folder / f"prior-{Path(name).name}.csv")
-    (folder / "parameters.json").write_text(json.dumps(parameters, default=str))
+    (folder / "parameters.json").write_text(json.dumps(parameters, default=_as_text))
+
+
+def _as_text(value: object) -> str:
+    return str(value.absolute() if isinstance(value, Path) else value)

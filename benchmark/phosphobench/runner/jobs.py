@@ -1,13 +1,16 @@
 """A job is one method on one context, or on all of them if it is joint. This file runs one where it is."""
 
+import bdb
 import functools
 import pickle
 import random
 import sys
 import time
 import traceback
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import warnings
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -16,17 +19,19 @@ from phosphobench.arrays import Floats
 from phosphobench.errors import InputError, Unsupported
 from phosphobench.model.board import seeded
 from phosphobench.model.context import Context, Request
-from phosphobench.plugins.components import Method, component_of
+from phosphobench.plugins.components import Method
 from phosphobench.plugins.registry import Registry
 from phosphobench.plugins.selection import Selection
+from phosphobench.runner.identity import Identities, is_importable
 from phosphobench.runner.invoke import BadOutput, invoke
 
 Status: TypeAlias = Literal["done", "error", "timeout", "crashed", "skipped"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Job:
-    method: str
+    method: str | bytes
+    """Its name, or a pickle of one that no plugin offers."""
     parameters: Mapping[str, Any]
     data: tuple[bytes, ...]
     """A pickled (context, request) for each context: nothing else of the dataset travels."""
@@ -34,8 +39,8 @@ class Job:
     purpose: tuple[str, ...]
     """With the seed, decides the job's random numbers."""
     plugin_files: tuple[str, ...] = ()
-    function: bytes | None = None
-    """The pickled function, for one that no plugin offers."""
+    code: frozenset[tuple[str, str]] = frozenset()
+    """The files and versions that another machine must have too."""
     invoke: Callable[..., dict[str, Floats]] = invoke
 
 
@@ -52,70 +57,86 @@ class Outcome:
     """Whether the error is in what the method returned."""
 
 
+Arrivals: TypeAlias = Generator[tuple[int, Outcome], None, None]
+"""Each job's position and outcome, as it finishes."""
+
+
 def pack_data(context: Context, request: Request | None) -> bytes:
     return pickle.dumps((context, request), pickle.HIGHEST_PROTOCOL)
 
 
-def pack_function(registry: Registry, method: Method) -> bytes | None:
-    """The pickled function, or None if a worker can find the method by its name."""
+def pack_method(registry: Registry, method: Method) -> str | bytes:
     if registry.offers(method):
-        return None
+        return method.name
     import cloudpickle
 
+    home = sys.modules.get(getattr(method.function, "__module__", ""))
+    by_value = home is not None and not is_importable(home.__name__)
+    if by_value:
+        cloudpickle.register_pickle_by_value(home)
     try:
-        return bytes(cloudpickle.dumps(method.function))
+        return bytes(cloudpickle.dumps(replace(method)))
     except Exception as error:  # whatever the function's globals raise
         raise InputError(
             f"{method.name} can't be sent to a worker ({error}). Use debug=True, or a plugin file."
         ) from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(home)
 
 
-@functools.cache
-def _registry(files: tuple[str, ...]) -> Registry:
-    if files:
-        sys.dont_write_bytecode = True  # also for what a plugin imports later; see `import_file`
-    return Registry(files)
+_registry = functools.cache(Registry)
+_identities = functools.cache(Identities)
 
 
-def execute(
-    job: Job, selection: Selection[Method] | None = None, registry: Registry | None = None
-) -> Outcome:
-    """Run the job in this process. Whatever the method raises becomes the outcome."""
+def execute(job: Job, starting: Callable[[], None]) -> Outcome:
+    """Find the job's method and run it. `starting` is called in between, since imports are not its time."""
+    try:
+        registry = _registry(job.plugin_files)
+        if isinstance(job.method, str):
+            method = registry.methods.get(job.method) or registry.method(job.method).component
+        else:
+            method = pickle.loads(job.method)
+        selection = Selection(method, job.parameters)
+        if job.code:
+            _identities(registry).require(selection, job.code)
+    except Exception as error:
+        return _failure(error)
+    starting()
+    return run_here(job, selection, registry)
+
+
+def run_here(job: Job, selection: Selection[Method], registry: Registry) -> Outcome:
+    """Whatever the method raises becomes the outcome."""
+    contexts, requests = zip(*map(pickle.loads, job.data), strict=True)
+    rng = seeded(job.seed, *job.purpose)
+    # A method that ignores `rng`, or sets what counts as an error, must not tie jobs to those before them.
+    legacy = int(seeded(job.seed, "global state", *job.purpose).integers(2**32))
+    random.seed(legacy)
+    np.random.seed(legacy)  # noqa: NPY002
     started = time.perf_counter()
     try:
-        registry = registry or _registry(job.plugin_files)
-        selection = selection or _selection(job, registry)
-        contexts, requests = zip(*map(pickle.loads, job.data), strict=True)
-        # A method that ignores `rng` must still not depend on which jobs ran before it.
-        legacy = int(seeded(job.seed, "global state", *job.purpose).integers(2**32))
-        random.seed(legacy)
-        np.random.seed(legacy)  # noqa: NPY002
-        started = time.perf_counter()
-        outputs = job.invoke(
-            registry, selection, contexts, [r for r in requests if r], seeded(job.seed, *job.purpose)
-        )
+        with np.errstate(), warnings.catch_warnings():
+            outputs = job.invoke(registry, selection, contexts, [r for r in requests if r], rng)
         outcome = Outcome("done", outputs)
-    except Unsupported as reason:
-        outcome = Outcome("skipped", message=str(reason))
-    except BadOutput as error:
-        outcome = Outcome("error", message=str(error), bad_output=True)
-    except InputError as error:
-        outcome = Outcome("error", message=str(error), traceback=traceback.format_exc())
+    except bdb.BdbQuit:
+        raise KeyboardInterrupt from None
     except (Exception, SystemExit) as error:
-        outcome = Outcome(
-            "error", message=f"{type(error).__name__}: {error}", traceback=traceback.format_exc()
-        )
+        outcome = _failure(error)
     outcome.seconds = time.perf_counter() - started
     return outcome
 
 
-def _selection(job: Job, registry: Registry) -> Selection[Method]:
-    if job.function is None:
-        method = registry.methods.get(job.method) or registry.method(job.method).component
-        return Selection(method, job.parameters)
-    function = pickle.loads(job.function)
-    component = component_of(function)
-    return Selection(
-        component if isinstance(component, Method) else Method(function=function, name=job.method),
-        job.parameters,
-    )
+def _failure(error: BaseException) -> Outcome:
+    own = isinstance(error, Unsupported | BadOutput | InputError)
+    message = str(error) if own else f"{type(error).__name__}: {error}".removesuffix(": ")
+    message = message.encode(errors="replace").decode()
+    if isinstance(error, Unsupported):
+        return Outcome("skipped", message=message)
+    if isinstance(error, BadOutput):
+        return Outcome("error", message=message, bad_output=True)
+    frames = error.__traceback__
+    while frames and Path(frames.tb_frame.f_code.co_filename).parent == Path(__file__).parent:
+        frames = frames.tb_next
+    details = "".join(traceback.format_exception(None, error, frames)) if frames or not own else ""
+    return Outcome("error", message=message, traceback=details)

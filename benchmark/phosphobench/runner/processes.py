@@ -10,14 +10,22 @@ import threading
 import time
 from collections.abc import Sequence
 from multiprocessing import Pipe
-from typing import Any
+from pathlib import Path
 
 import psutil
 
+from phosphobench.plugins.files import search_path
+from phosphobench.runner import warden
 from phosphobench.runner.jobs import Job, Outcome
 
 _POLL_SECONDS = 0.05
+_POLLS_BETWEEN_LOOKS_FOR_CHILDREN = 10
+_STARTING_SECONDS = 120
+"""What starting a worker and importing plugins may take on top of a time limit."""
+_LAST_WORDS_SECONDS = 0.2
 _LOG_BYTES_KEPT = 20_000
+# The search path is not put in PYTHONPATH, which would mislead any other Python that a method starts.
+_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from phosphobench.runner.worker import main; main()"
 # One thread each: jobs fill the cores, and sums come out the same whatever their number.
 _THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
@@ -31,116 +39,130 @@ _THREAD_VARIABLES = (
 )
 
 
-class _Ended(Exception):
-    """The process is gone."""
+class Closed(Exception):
+    """The pool was closed before the job ended."""
 
 
 class Worker:
-    def __init__(self, search_path: Sequence[str]) -> None:
+    def __init__(self, folders: Sequence[str]) -> None:
+        # The method's temporary files go here too, so that a kill leaves none behind.
+        self._scratch = tempfile.TemporaryDirectory(prefix="phosphobench-", ignore_cleanup_errors=True)
+        self._log = Path(self._scratch.name, "log").open("a+b", buffering=0)  # noqa: SIM115
         self._connection, theirs = Pipe()
-        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
         environment = os.environ | dict.fromkeys(_THREAD_VARIABLES, "1")
-        environment["PYTHONPATH"] = os.pathsep.join(os.path.abspath(entry) for entry in search_path)  # noqa: PTH100
-        environment.setdefault("PYTHONHASHSEED", "0")
+        environment |= {"PYTHONHASHSEED": "0", "TMPDIR": self._scratch.name}
         environment.pop("PHOSPHOBENCH_DATA", None)
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-m", "phosphobench.runner.worker", str(theirs.fileno())],
-                stdin=subprocess.PIPE,
+                [sys.executable, "-u", "-c", _BOOT, str(theirs.fileno()), *folders],
+                stdin=subprocess.DEVNULL,
                 stdout=self._log,
                 stderr=self._log,
                 env=environment,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
+        self._warden = subprocess.Popen(
+            [sys.executable, "-P", warden.__file__, str(self._process.pid), self._scratch.name],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
         self._monitor = psutil.Process(self._process.pid)
         self._children: set[psutil.Process] = set()
-        self._ready = False
         self._peak = 0
+        self._killing = threading.Lock()
         self.alive = True
+        self.began = False
+        """Whether the method of the last job was called."""
 
     def run(self, job: Job, timeout: float | None) -> Outcome:
-        started = time.monotonic()
+        self._log.truncate(0)
+        self._peak, self.began, started = 0, False, time.monotonic()
         try:
-            if not self._ready:  # starting up is not the method's time
-                self._receive(None)
-                self._ready, started = True, time.monotonic()
-            self._log.truncate(0)
-            self._peak = 0
             self._connection.send(job)
-            outcome: Outcome = self._receive(None if timeout is None else started + timeout)
+            outcome = self._receive(timeout and timeout + _STARTING_SECONDS)
+            while outcome is None:
+                self.began, started = True, time.monotonic()
+                outcome = self._receive(timeout)
         except TimeoutError:
-            self.kill()
             outcome = Outcome(
                 "timeout", message=f"stopped after {timeout:g} s", seconds=time.monotonic() - started
             )
-        except (_Ended, EOFError, OSError):
+            self.kill()
+        except (EOFError, OSError):
+            seconds = time.monotonic() - started
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
             self.kill()
-            outcome = Outcome(
-                "crashed", message=_cause(self._process.returncode), seconds=time.monotonic() - started
-            )
+            outcome = Outcome("crashed", message=_cause(self._process.returncode), seconds=seconds)
         outcome.peak_mb = round(self._peak / 1e6, 1)
         if outcome.status not in ("done", "skipped"):
             self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - _LOG_BYTES_KEPT))
             outcome.traceback = self._log.read().decode(errors="replace") + outcome.traceback
         return outcome
 
-    def _receive(self, deadline: float | None) -> Any:
-        polls = 0
+    def _receive(self, seconds: float | None) -> Outcome | None:
+        started, polls = time.monotonic(), 0
         while True:
             answered = self._connection.poll(_POLL_SECONDS)
             with contextlib.suppress(psutil.Error):
                 self._peak = max(self._peak, self._monitor.memory_info().rss)
             if answered:
-                return self._connection.recv()
+                message: Outcome | None = self._connection.recv()
+                return message
             if self._process.poll() is not None:  # its children may hold the pipe open
-                raise _Ended
-            if deadline is not None and time.monotonic() > deadline:
+                raise EOFError
+            if seconds is not None and time.monotonic() > started + seconds:
+                self._ask_for_stack()
                 raise TimeoutError
-            if (polls := polls + 1) % 10 == 0:
+            if (polls := polls + 1) % _POLLS_BETWEEN_LOOKS_FOR_CHILDREN == 0:
                 self._note_children()
+
+    def _ask_for_stack(self) -> None:
+        """The worker answers SIGUSR1 by logging where it is, even from C code, and then dies of it."""
+        self._note_children()
+        self._process.send_signal(signal.SIGUSR1)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(_LAST_WORDS_SECONDS)
 
     def _note_children(self) -> None:
         """Children that leave the process group can't be found once their parent has crashed."""
         with contextlib.suppress(psutil.Error):
-            self._children = {
-                *filter(psutil.Process.is_running, self._children),
-                *self._monitor.children(True),
-            }
+            running = filter(psutil.Process.is_running, self._children)
+            self._children = {*running, *self._monitor.children(recursive=True)}
 
     def kill(self) -> None:
-        if not self.alive:
-            return
-        self.alive = False
-        self._note_children()
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        for child in self._children:
-            with contextlib.suppress(psutil.Error):
-                child.kill()
-        self._process.wait()
+        """Any thread may call it."""
+        with self._killing:
+            if self.alive:
+                warden.kill_family(self._process.pid, self._children)
+                self._warden.kill()
+                self._warden.communicate()
+                self._process.wait()
+                self._scratch.cleanup()
+                self.alive = False
 
     def close(self) -> None:
         self.kill()
-        for stream in (self._connection, self._log, self._process.stdin):
-            if stream is not None:
-                stream.close()
+        self._connection.close()
+        self._log.close()
 
 
 def _cause(code: int) -> str:
     if code >= 0:
         return f"the process exited with status {code}"
+    name = next((each.name for each in signal.Signals if each == -code), f"signal {-code}")
     hint = ", as happens when memory runs out" if code == -signal.SIGKILL else ""
-    return f"the process was killed by {signal.Signals(-code).name} ({signal.strsignal(-code)}){hint}"
+    return f"the process was killed by {name} ({signal.strsignal(-code)}){hint}"
 
 
 class Pool:
     """Lends each calling thread a worker, and starts one when none is idle."""
 
-    def __init__(self, search_path: Sequence[str]) -> None:
-        self._search_path = search_path
+    def __init__(self, first_folders: Sequence[str] = ()) -> None:
+        self._folders = [*first_folders, *search_path()]
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
         self._lock = threading.Lock()
@@ -149,17 +171,26 @@ class Pool:
     def run(self, job: Job, timeout: float | None) -> Outcome:
         with self._lock:
             if self._closed:
-                return Outcome("crashed", message="the run was stopped")
-            worker = self._idle.pop() if self._idle else Worker(self._search_path)
+                raise Closed
+            reused = bool(self._idle)
+            worker = self._idle.pop() if reused else Worker(self._folders)
             self._busy.add(worker)
-        outcome = worker.run(job, timeout)
-        with self._lock:
-            self._busy.remove(worker)
-            if worker.alive and not self._closed:
-                self._idle.append(worker)
-                return outcome
-        worker.close()
-        return outcome
+        try:
+            outcome = worker.run(job, timeout)
+        except BaseException:
+            worker.kill()
+            raise
+        finally:
+            with self._lock:
+                self._busy.remove(worker)
+                if kept := worker.alive and not self._closed:
+                    self._idle.append(worker)
+                blameless = reused and not kept and not worker.began  # it died of an earlier job
+            if not kept:
+                worker.close()
+        if self._closed:
+            raise Closed
+        return self.run(job, timeout) if blameless else outcome
 
     def close(self) -> None:
         with self._lock:

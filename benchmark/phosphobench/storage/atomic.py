@@ -1,17 +1,26 @@
-"""Writing a file so that readers see all of it or none."""
+"""Writing files so that readers see all of each or none."""
 
 import os
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    write_together({path: content})
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Nothing is replaced until everything is on disk, so a full disk leaves the old files as they were."""
+    drafts = {path: path.with_name(f".{uuid.uuid4().hex}.part") for path in files}
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
+        for path, draft in drafts.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(files[path])
+        for path, draft in drafts.items():
+            draft.replace(path)
     except OSError as error:
         raise OSError(error.errno, os.strerror(error.errno or 0), str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in filter(os.path.lexists, drafts.values()):
+            draft.unlink()

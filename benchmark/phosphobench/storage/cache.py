@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
@@ -40,9 +41,13 @@ def memoized(function: Callable[P, T]) -> Callable[P, T]:
     Its arguments and result are plain values, arrays, DataFrames or objects of the data model.
     """
 
+    imported = time.time_ns()
+
     @functools.cache
     def code() -> str | None:
-        return Fingerprinter().of([Path(function.__code__.co_filename)], function.__module__).digest
+        found = Fingerprinter().of([Path(function.__code__.co_filename)], function.__module__)
+        edited_since = any(stamp and stamp[0] > imported for stamp in found.stamps.values())
+        return None if edited_since else found.digest
 
     @functools.wraps(function)
     def remembering(*args: P.args, **kwargs: P.kwargs) -> T:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from phosphobench.errors import InputError
-from phosphobench.storage.atomic import write_atomically
+from phosphobench.storage.atomic import write_atomically, write_together
 
 _LEDGER = ".phosphobench.json"
 
@@ -47,11 +47,12 @@ class OutputFolder:
             new = {name: [hashlib.sha256(content).hexdigest()] for name, content in files.items()}
             # Both versions count as ours until the end, so that an interrupted write can be repeated.
             self._record({name: old.get(name, []) + new.get(name, []) for name in old | new})
-            for name, content in files.items():
-                write_atomically(self.path / name, content)
+            write_together({self.path / name: content for name, content in files.items()})
             for name in () if keep_others else old.keys() - new.keys():
                 if self._is_own(name, old):
                     (self.path / name).unlink()
+                    if (parent := (self.path / name).parent) != self.path and not any(parent.iterdir()):
+                        parent.rmdir()
             self._record(old | new if keep_others else new)
 
     def _is_own(self, name: str, owned: Mapping[str, list[str]]) -> bool:

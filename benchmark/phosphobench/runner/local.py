@@ -1,0 +1,34 @@
+"""Scheduling jobs with joblib, on this machine's workers."""
+
+import contextlib
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import joblib
+
+from phosphobench.runner.jobs import Arrivals, Job, Outcome
+from phosphobench.runner.processes import Pool
+
+
+def schedule(
+    drive: Callable[[int, Job], tuple[int, Outcome]], jobs: Mapping[int, Job], **options: Any
+) -> Arrivals:
+    parallel = joblib.Parallel(batch_size=1, return_as="generator_unordered", **options)
+    arrivals = parallel(joblib.delayed(drive)(*each) for each in jobs.items())
+    try:
+        for arrival in arrivals:  # noqa: UP028
+            yield arrival
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib's advice on stopping early is not for users
+            arrivals.close()
+
+
+def run_locally(jobs: Sequence[Job], workers: int | None, timeout: float | None) -> Arrivals:
+    with contextlib.closing(Pool()) as pool:
+        yield from schedule(
+            lambda position, job: (position, pool.run(job, timeout)),
+            dict(enumerate(jobs)),
+            n_jobs=min(workers or joblib.cpu_count(), len(jobs)),
+            backend="threading",
+        )

@@ -1,0 +1,282 @@
+"""The cache is never stale, and reruns no more than it must."""
+
+import os
+import py_compile
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import phosphobench as pb
+from phosphobench.plugins.files import import_file
+from phosphobench.plugins.registry import Registry
+from phosphobench.runner.identity import Identities
+
+CHANGED = (
+    "own-code",
+    "deep-import",
+    "lazy-import",
+    "named-import",
+    "relative-import",
+    "old-bytecode",
+    "library",
+    "library-of-library",
+    "editable",
+    "data-file",
+    "data-folder",
+    "path-parameter",
+    "inner",
+    "script",
+    "script-import",
+    "program",
+)
+SCRIPT = "import sys\n{top}\nopen(sys.argv[2], 'w').write(f'source,target,score\\nA,B,{{{value}}}')\n"
+
+
+def install(lab, name, module, version, text, *metadata):
+    lab.write(f"site-packages/{module}.py", text)
+    info = f"site-packages/{name}.dist-info"
+    lab.write(f"{info}/METADATA", "\n".join([f"Name: {name}", f"Version: {version}", *metadata]))
+    lab.write(f"{info}/RECORD", f"{module}.py,,")
+
+
+def write_what_changes(lab, value):
+    """Each method of CHANGED returns `value`, and each gets it from another kind of place."""
+    for module in ("deeper", "lazy", "named", "package/leaf", "compiled", "scripts/beside"):
+        lab.write(f"{module}.py", f"VALUE = {value}")
+    for file in ("value.txt", "values/nested/value.txt", "given.txt"):
+        lab.write(file, str(value))
+    lab.method("own_code.py", value)
+    lab.write("src/editable_plugin.py", f"import phosphobench as pb\n{EDITABLE.format(value)}")
+    lab.write("scripts/own.py", SCRIPT.format(top="", value=value))
+    lab.write("bin/tool", f'#!/bin/sh\nprintf "source,target,score\\nA,B,{value}" > "$2"').chmod(0o755)
+    install(lab, "some_tools", "sometool", value, f"VALUE = {value} " + "#" * value)
+    install(lab, "base", "base", value, f"VALUE = {value} " + "#" * value)
+
+
+EDITABLE = "@pb.method\ndef editable(context):\n    return [[{}] * 4] * 4\n"
+
+
+def write_the_rest(lab):
+    def reads(file):
+        return f"float((Path(__file__).parent / {file!r}).read_text())"
+
+    def external(name, command):
+        return lab.write(
+            f"{name}.py", f"import sys, phosphobench as pb\nm = pb.external({name!r}, {command})"
+        )
+
+    lab.write("deep.py", "from deeper import VALUE")
+    lab.write("late.py", "def value():\n    import lazy\n    return lazy.VALUE")
+    lab.write("package/__init__.py", "")
+    lab.write("package/inner/__init__.py", "from ..leaf import VALUE")
+    lab.write("scripts/importing.py", SCRIPT.format(top="import beside", value="beside.VALUE"))
+    install(lab, "front", "front", 1, "from base import VALUE", "Requires-Dist: base>=1")
+    install(lab, "editable_plugin", "unused", 1, "")
+    lab.write(
+        "site-packages/editable_plugin.dist-info/entry_points.txt", "[phosphobench]\ne = editable_plugin"
+    )
+    path = "from pathlib import Path"
+    return [
+        lab.folder / "own_code.py",
+        lab.method("deep_import.py", "deep.VALUE", top="import deep"),
+        lab.method("lazy_import.py", "late.value()", top="import late"),
+        lab.method("named_import.py", "importlib.import_module('named').VALUE", top="import importlib"),
+        lab.method("relative_import.py", "inner.VALUE", top="from package import inner"),
+        lab.method("old_bytecode.py", "compiled.VALUE", top="import compiled"),
+        lab.method("library.py", "sometool.VALUE", top="import sometool"),
+        lab.method("library_of_library.py", "front.VALUE", top="import front"),
+        lab.method("data_file.py", reads("value.txt"), top=path, options="files=['value.txt']"),
+        lab.method("data_folder.py", reads("values/nested/value.txt"), top=path, options="files='values'"),
+        lab.method(
+            "path_parameter.py",
+            "float(file.read_text())",
+            top=path,
+            parameters="file: Path = Path(__file__).with_name('given.txt')",
+        ),
+        lab.method("inner.py", "pb.call('own-code', [context])[context.name]", options="uses=['own-code']"),
+        external("script", "[sys.executable, 'scripts/own.py']"),
+        external("script-import", "[sys.executable, 'scripts/importing.py']"),
+        external("program", "['tool']"),
+        lab.method("untouched.py", "7", top="import scipy, json"),
+    ]
+
+
+@pytest.fixture(scope="module")
+def three_runs(shared_lab):
+    """Fresh, again, and after every kind of change."""
+    lab = shared_lab
+    write_what_changes(lab, 1)
+    plugins = write_the_rest(lab)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(lab.folder / "site-packages")
+        patch.syspath_prepend(lab.folder / "src")
+        patch.setenv("PATH", str(lab.folder / "bin"), prepend=os.pathsep)
+
+        def run():
+            return lab.run(*CHANGED, "untouched", "correlation", plugins=plugins, datasets="tiny:contexts=1")
+
+        first, second = run(), run()
+        # Python takes bytecode for good if the size and the second of the last change are as recorded.
+        compiled, second_of_change = lab.folder / "compiled.py", (2_000_000_000,) * 2
+        os.utime(compiled, second_of_change)
+        py_compile.compile(compiled, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+        write_what_changes(lab, 2)
+        os.utime(compiled, second_of_change)
+        return first, second, run()
+
+
+@pytest.mark.parametrize("method", CHANGED)
+def test_a_change_reruns_the_method(three_runs, lab, method):
+    seen = [(lab.value(result, method), *lab.cached(result, method)) for result in three_runs]
+    assert seen == [(1, False), (1, True), (2, False)]
+
+
+@pytest.mark.parametrize("method", ["untouched", "correlation", "random"])
+def test_changes_to_others_rerun_nothing(three_runs, lab, method):
+    assert lab.cached(three_runs[2], method) == [True]
+
+
+def test_parameters_seed_and_force_rerun_but_scorers_and_order_do_not(lab):
+    plugin = lab.method(
+        "scaled.py", "by * context.values.iloc[0, 0] ** 2 + rng.random()", parameters="by=1, rng"
+    )
+    scorer = lab.write(
+        "scorer.py",
+        """
+        import phosphobench as pb
+
+        @pb.scorer
+        def total(entry):
+            return {name: output.sum() for name, output in entry.outputs.items()}
+        """,
+    )
+    first = lab.run("scaled", "sound", plugins=[plugin])
+    again = lab.run("sound", "scaled", plugins=[scorer, plugin], contexts="c1", timeout=50)
+    assert all(lab.cached(again, "scaled") + lab.cached(again, "sound"))
+    assert "total" in set(again.scores["metric"])
+
+    values = {lab.value(first, "scaled")}
+    for label, options in (("scaled:by=2", {}), ("scaled", {"seed": 1})):
+        result = lab.run(label, plugins=[plugin], **options)
+        assert lab.cached(result, label) == [False, False]
+        values.add(lab.value(result, label))
+    assert len(values) == 3
+    assert lab.cached(lab.run("scaled", plugins=[plugin], force=True), "scaled") == [False, False]
+
+
+def test_any_change_to_the_data_reruns_its_context_alone(lab):
+    dataset = pb.load("tiny:contexts=5", plugins=[Path(__file__).with_name("plugins") / "tiny.py"])
+    lab.run("sound", datasets=dataset)
+    a, b, c, d, same = dataset.contexts
+    changed = (
+        replace(a, measured=a.measured * (1 + 1e-15)),
+        replace(b, samples=b.samples.assign(time=b.samples["time"] * 2)),
+        replace(c, targets={"Bi": ("C",)}),
+        replace(d, priors={"curated": d.prior.T}),
+        same,
+    )
+    result = lab.run("sound", datasets=replace(dataset, contexts=changed))
+    assert lab.cached(result, "sound") == [False, False, False, False, True]
+
+
+def test_arrays_as_parameters_count_in_full(lab):
+    plugin = lab.method("summed.py", "weights.sum()", parameters="weights: np.ndarray")
+    weights = [np.ones(5000), np.ones(5000)]
+    weights[1][2500] = 2
+    for wanted in ([5000], [5000, 5001]):
+        result = lab.run(
+            *(("summed", {"weights": each}) for each in weights[: len(wanted)]), plugins=[plugin]
+        )
+        assert [e.outputs["c0"][0, 0] for e in result.board().entries if e.kind == "method"] == wanted
+
+
+def test_a_file_edited_during_the_run_is_not_cached_under_its_old_content(lab):
+    lab.write("moving.py", "VALUE = 1")
+    top = "from pathlib import Path\ndef value():\n    import moving\n    return moving.VALUE"
+    edit = "Path(__file__).with_name('moving.py').write_text('VALUE = 22')"
+    plugin = lab.method(
+        "edited.py", f"({edit} if Path('{lab.folder}/edit').exists() else 1) and value()", top=top
+    )
+    flag = lab.write("edit", "")
+    assert lab.value(lab.run("edited", plugins=[plugin]), "edited") == 22
+    flag.unlink()
+    lab.write("moving.py", "VALUE = 1")
+    assert lab.value(lab.run("edited", plugins=[plugin]), "edited") == 1
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "importlib.import_module(context.name)",
+        "exec(open('more.py').read())",
+        "sys.path.append('elsewhere') or __import__('out_of_sight')",
+    ],
+)
+def test_code_that_cannot_be_seen_is_not_cached(lab, hidden):
+    registry = Registry([lab.method("hiding.py", hidden, top="import importlib, sys")])
+    assert Identities(registry).of(registry.method("hiding")).digest is None
+
+
+def test_built_in_methods_are_cached_and_count_the_libraries_behind_the_core():
+    registry = Registry()
+    identities = Identities(registry)
+    assert all(identities.of(registry.method(name)).digest for name in registry.methods)
+    assert {"version of numba", "version of llvmlite"} <= dict(
+        identities.of(registry.method("idbn")).parts
+    ).keys()
+    assert "version of scikit-learn" in dict(identities.of(registry.method("dyngenie3")).parts)
+
+
+def test_plugins_with_helpers_of_one_name_never_get_each_others(lab):
+    plugins = {}
+    for value, name in enumerate(("old", "new")):
+        lab.write(f"{name}/helper.py", f"VALUE = {value}")
+        plugins[name] = lab.method(f"{name}/{name}.py", "helper.VALUE", top="import helper")
+        assert lab.value(lab.run(name, plugins=[plugins[name]]), name) == value
+    with pytest.raises(pb.InputError, match=r"new\.py imports helper, and gets .*old/helper\.py"):
+        lab.run("old", "new", plugins=plugins.values())
+
+
+def test_a_damaged_entry_is_run_again_and_nothing_stored_is_a_pickle(lab):
+    first = lab.run("sound", out=lab.folder / "out")
+    stored = list(lab.folder.rglob("*.npz"))
+    assert len(stored) > len(first.info["jobs"])
+    for path in stored:
+        with zipfile.ZipFile(path) as archive:
+            assert all(name.endswith(".npy") for name in archive.namelist())
+        with np.load(path, allow_pickle=False) as arrays:
+            assert not any(array.dtype.hasobject for array in arrays.values())
+    for number, path in enumerate(lab.folder.glob("cache/*/*")):
+        path.write_bytes(path.read_bytes()[: 100 * number])
+    second = lab.run("sound")
+    assert not any(job["cached"] for job in second.info["jobs"])
+    assert second.scores.equals(first.scores)
+
+
+def test_a_memoized_function_is_not_stored_under_code_that_it_is_not_running(lab):
+    source = """
+        from phosphobench.storage.cache import memoized
+
+        calls = []
+
+        @memoized
+        def f(x):
+            calls.append(x)
+            return {}
+        """
+
+    def imported(value):
+        return import_file(lab.write("remembered.py", source.format(value)))
+
+    first = imported(1)
+    assert (first.f(0), first.f(0), first.calls) == (1, 1, [0])
+    running = imported(2)
+    imported_at = Path(running.__file__).stat().st_ctime_ns
+    lab.wait_for(
+        lambda: lab.write("remembered.py", source.format(3)).stat().st_ctime_ns > imported_at + 10**8
+    )
+    assert running.f(0) == 2
+    assert imported(3).f(0) == 3
