@@ -134,3 +134,10 @@ def test_debug_runs_in_this_process_and_uses_no_cache(lab):
         result = lab.run(watched, "sound", debug=True)
     assert seen == ["c0", "c1"] * 2
     assert lab.cached(result, "sound") == [False, False]
+
+
+def test_a_breakpoint_stops_under_debug_and_quitting_ends_the_run(lab, cli):
+    plugin = lab.method("paused.py", "breakpoint() or 1")
+    arguments = lab.arguments("-d", "tiny", "-m", "paused", "--plugin", plugin, "--debug")
+    done = cli(*arguments, input="up\np 'at ' + context.name\nquit\n", status=130)
+    assert "'at c0'" in done.stdout

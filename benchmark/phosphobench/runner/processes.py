@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.05
 _POLLS_BETWEEN_LOOKS_FOR_CHILDREN = 10
 _STARTING_SECONDS = 120
 """What starting a worker and importing plugins may take on top of a time limit."""
-_LAST_WORDS_SECONDS = 0.2
+_LAST_WORDS_SECONDS = 1
 _LOG_BYTES_KEPT = 20_000
 # The search path is not put in PYTHONPATH, which would mislead any other Python that a method starts.
 _BOOT = "import sys; sys.path[:] = sys.argv[2:]; from phosphobench.runner.worker import main; main()"
