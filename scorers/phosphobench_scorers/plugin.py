@@ -68,7 +68,8 @@ def reproduce(out: options.Out = None, jobs: options.Jobs = None) -> None:
     from phosphobench_scorers.reproduce import command
 
     result = command.reproduce(out=options.folder(out, "reproduce"), jobs=jobs, progress=True)
-    display.table(result.reproduction[["claim", "published", "ours", "status"]], "Published claims")
+    if result.ok:
+        display.table(result.reproduction[["claim", "published", "ours", "status"]], "Published claims")
     display.finish(result)
 
 
