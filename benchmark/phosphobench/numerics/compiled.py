@@ -8,7 +8,12 @@ import numba
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def compiled(function: F) -> F:
+def compiled(function: F, *liberties: str) -> F:
     """Compile on first use and cache on disk. Arguments must hold no NaN; sums keep their order."""
-    options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"contract", "nnan", "nsz"}}
-    return cast(F, numba.njit(**options)(function))
+    fastmath = {"contract", "nnan", "nsz", *liberties}
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=fastmath)(function))
+
+
+def compiled_with_vector_sums(function: F) -> F:
+    """As `compiled`, but sums may be reordered, so their last digits can differ between processors."""
+    return compiled(function, "reassoc")

@@ -18,19 +18,16 @@ def funchisq(context: pb.Context, *, levels: Annotated[int, Field(ge=2, le=50)] 
     Each node's number of levels is that of its best Gaussian mixture, unless `levels` fixes it.
     """
     values = context.linear.to_numpy()
-    scores = statistic(np.column_stack([_levels(column, levels) for column in values.T]))
+    counts = _level_counts(values) if levels is None else [levels] * values.shape[1]
+    scores = statistic(np.column_stack(list(map(discretise, values.T, counts))))
     np.fill_diagonal(scores, np.nan)
     return scaled_to_one(np.nan_to_num(scores - np.fmin.reduce(scores, axis=None)))
 
 
-def _levels(values: Floats, count: int | None) -> Ints:
-    from phosphobench_methods.funchisq.mixtures import component_count
+def _level_counts(values: Floats) -> list[int]:
+    from phosphobench_methods.funchisq.mixtures import component_counts
 
-    present = values[~np.isnan(values)]
-    if count is None:
-        count = component_count(present) if len(present) else 1
-        count = _LEVELS_OF_ONE_COMPONENT if count == 1 else count
-    return discretise(values, count)
+    return [_LEVELS_OF_ONE_COMPONENT if count == 1 else int(count) for count in component_counts(values)]
 
 
 def discretise(values: Floats, count: int) -> Ints:

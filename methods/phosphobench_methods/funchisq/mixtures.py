@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from phosphobench.arrays import Floats
-from phosphobench.numerics.compiled import compiled
+from phosphobench.arrays import Floats, Ints
+from phosphobench.numerics.compiled import compiled, compiled_with_vector_sums
 
 MOST_COMPONENTS = 9
 _TOLERANCE = 1e-5
@@ -12,78 +12,110 @@ _MOST_ITERATIONS = 100_000
 _LOG_OF_NOTHING = -37.0
 """exp() of less is lost in a sum that holds 1."""
 _DISCARDED = -1e300
+_VECTOR = 16
+"""Rows are padded to a multiple of this, since a loop's last few steps are not vectorised."""
 
-_SIZES = np.repeat(np.arange(1, MOST_COMPONENTS + 1), np.arange(MOST_COMPONENTS))
 _QUANTILES = np.concatenate([np.arange(1, size) / size for size in range(1, MOST_COMPONENTS + 1)])
 
 
-def component_count(values: Floats) -> int:
-    """The best of 1 to 9 components, with equal or unequal variances. `values` holds no NaN."""
-    cuts, best, most = np.quantile(values, _QUANTILES), 1, -np.inf
-    smallest_variance = _EPSILON * values.var()
-    for size in range(1, min(MOST_COMPONENTS, len(values)) + 1):
-        start = np.searchsorted(cuts[size == _SIZES], values, side="right")
-        for pooled, parameters in ((True, 2 * size), (False, 3 * size - 1)):
-            bic = 2 * _log_likelihood(values, start, size, pooled, smallest_variance) - parameters * np.log(
-                len(values)
-            )
+def component_counts(values: Floats) -> Ints:
+    """For each column, the best of 1 to 9 components, with equal or unequal variances. NaN is left out."""
+    counts = np.ones(values.shape[1], int)
+    for i, column in enumerate(values.T):
+        if len(present := column[~np.isnan(column)]):
+            counts[i] = _best_size(present, np.quantile(present, _QUANTILES), _EPSILON * present.var())
+    return counts
+
+
+@compiled
+def _best_size(values: Floats, cuts: Floats, smallest_variance: float) -> int:
+    n = len(values)
+    x, real = np.zeros(-(-n // _VECTOR) * _VECTOR), np.zeros(-(-n // _VECTOR) * _VECTOR)
+    for i in range(n):
+        x[i], real[i] = values[i], 1.0
+    best, most = 1, _DISCARDED
+    for size in range(1, min(MOST_COMPONENTS, n) + 1):
+        first_cut = (size - 1) * (size - 2) // 2
+        for pooled in (True, False):
+            share = np.zeros((size, len(x)))
+            for i in range(n):
+                level = 0
+                for cut in range(first_cut, first_cut + size - 1):
+                    level += x[i] >= cuts[cut]
+                share[level, i] = 1.0
+            likelihood = _log_likelihood(x, real, n, share, pooled, smallest_variance)
+            bic = 2 * likelihood - (2 * size if pooled else 3 * size - 1) * np.log(n)
             if bic > most:
                 best, most = size, bic
     return best
 
 
 @compiled
-def _log_likelihood(x: Floats, start: np.ndarray, size: int, pooled: bool, smallest_variance: float) -> float:
-    """EM from a hard split."""
-    n = len(x)
-    share = np.zeros((size, n))
-    for i in range(n):
-        share[start[i], i] = 1.0
+def _exponentiate(values: Floats) -> None:
+    """exp() in place, of values up to 0, as (series of x / 64) ** 64: libm's does not vectorise."""
+    for i in range(len(values)):
+        x = values[i] / 64
+        x2 = x * x
+        x4 = x2 * x2
+        low = 1 + x + x2 * (1 / 2 + x * (1 / 6))
+        middle = 1 / 24 + x * (1 / 120) + x2 * (1 / 720 + x * (1 / 5040))
+        high = 1 / 40320 + x * (1 / 362880) + x2 * (1 / 3628800)
+        y = low + x4 * (middle + x4 * high)
+        for _ in range(6):
+            y *= y
+        values[i] = y if values[i] > _LOG_OF_NOTHING else 0.0
+
+
+@compiled_with_vector_sums
+def _log_likelihood(
+    x: Floats, real: Floats, n: int, share: Floats, pooled: bool, smallest_variance: float
+) -> float:
+    """EM from the hard split in `share`, components × samples. `real` is 0 for padding."""
+    size, width = share.shape
+    flat = share.reshape(size * width)
     mass, mean, spread = np.empty(size), np.empty(size), np.empty(size)
-    top, total = np.empty(n), np.empty(n)
+    top, total, scale = np.empty(width), np.empty(width), real.copy()
     likelihood = _DISCARDED
     for _ in range(_MOST_ITERATIONS):
         all_squares = 0.0
         for k in range(size):
             weight, moment, squares = 0.0, 0.0, 0.0
-            for i in range(n):
-                weight += share[k, i]
-                moment += share[k, i] * x[i]
+            for i in range(width):
+                weight += share[k, i] * scale[i]
+                moment += share[k, i] * scale[i] * x[i]
             if weight <= np.sqrt(_EPSILON):
                 return _DISCARDED
             centre = moment / weight
-            for i in range(n):
-                squares += share[k, i] * (x[i] - centre) ** 2
+            for i in range(width):
+                squares += share[k, i] * scale[i] * (x[i] - centre) ** 2
             mass[k], mean[k], spread[k] = weight / n, centre, squares / weight
             all_squares += squares
-        top[:], total[:] = _DISCARDED, 0.0
+        for i in range(width):
+            top[i], total[i] = _DISCARDED, 0.0
         for k in range(size):
-            variance = all_squares / n if pooled else spread[k]
+            variance, centre = all_squares / n if pooled else spread[k], mean[k]
             if variance <= smallest_variance:
                 return _DISCARDED
-            height, steepness, centre = (
-                np.log(mass[k] / np.sqrt(2 * np.pi * variance)),
-                0.5 / variance,
-                mean[k],
-            )
-            for i in range(n):
-                share[k, i] = height - steepness * (x[i] - centre) ** 2
-                top[i] = max(top[i], share[k, i])
+            height, steepness = np.log(mass[k] / np.sqrt(2 * np.pi * variance)), 0.5 / variance
+            for i in range(width):
+                density = height - steepness * (x[i] - centre) ** 2
+                share[k, i], top[i] = density, max(top[i], density)
         for k in range(size):
-            for i in range(n):
-                gap = share[k, i] - top[i]
-                share[k, i] = np.exp(gap) if gap > _LOG_OF_NOTHING else 0.0
+            for i in range(width):
+                share[k, i] -= top[i]
+        _exponentiate(flat)
+        for k in range(size):
+            for i in range(width):
                 total[i] += share[k, i]
-        previous, likelihood, product = likelihood, 0.0, 1.0
-        for i in range(n):
-            likelihood += top[i]
-            product *= total[i]  # each is between 1 and 9, so one logarithm serves many
-            if product > 1e300:
-                likelihood, product = likelihood + np.log(product), 1.0
-        likelihood += np.log(product)
+        previous, likelihood = likelihood, 0.0
+        for i in range(width):
+            scale[i] = real[i] / total[i]
+            likelihood += real[i] * top[i]
+        for start in range(0, n, 256):  # each total is between 1 and 9, so one logarithm serves many
+            product = 1.0
+            for value in total[start : min(start + 256, n)]:
+                product *= value
+            likelihood += np.log(product)
         if abs(likelihood - previous) <= _TOLERANCE * (1 + abs(likelihood)):
             break
-        for k in range(size):
-            for i in range(n):
-                share[k, i] /= total[i]
     return likelihood
