@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+if os.environ.get("PHOSPHOBENCH_DATA"):  # tests change folder
+    os.environ["PHOSPHOBENCH_DATA"] = str(Path(os.environ["PHOSPHOBENCH_DATA"]).resolve())
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _session_cache(tmp_path_factory):
@@ -39,8 +42,7 @@ def data():
     folder = os.environ.get("PHOSPHOBENCH_DATA")
     if not folder or not Path(folder, "challenge").is_dir():
         _unavailable("PHOSPHOBENCH_DATA does not name a folder with the public files")
-    os.environ["PHOSPHOBENCH_DATA"] = str(Path(folder).resolve())
-    return Path(folder).resolve()
+    return Path(folder)
 
 
 @pytest.fixture(scope="session")

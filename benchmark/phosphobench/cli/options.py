@@ -1,6 +1,6 @@
 """Arguments and options that several commands share, plugins' commands too."""
 
-import itertools
+import os
 import time
 from pathlib import Path
 from typing import Annotated
@@ -46,10 +46,8 @@ Until = Annotated[float | None, typer.Option(metavar="MINUTES", help="Set later 
 
 
 def folder(out: Path | None, command: str) -> Path:
-    """The given folder, or a new one."""
-    stem = f"results/runs/{command}-{time.strftime('%Y%m%d-%H%M%S')}"
-    fresh = (Path(stem if number == 1 else f"{stem}-{number}") for number in itertools.count(1))
-    return out or next(path for path in fresh if not path.exists())
+    """The given folder, or a new one. Its random ending keeps runs of the same second apart."""
+    return out or Path(f"results/runs/{command}-{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}")
 
 
 def parse_targets(texts: list[str] | None) -> dict[str, list[str]]:

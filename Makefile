@@ -1,0 +1,40 @@
+# Each target sets up the virtual environment that it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint results benchmark
+
+run: $(VENV)/.has-product
+	$(BIN)/phosphobench run
+
+test: $(VENV)/.has-tools
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+
+lint: $(VENV)/.has-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+results: $(VENV)/.has-product
+	$(BIN)/python results/regenerate.py
+
+benchmark: $(VENV)/.has-peers
+	$(BIN)/pytest tests/speed -o python_files='bench_*.py' --benchmark-disable-gc $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-product: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.has-tools: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[test,lint]'
+	@touch $@ $(VENV)/.has-product
+
+$(VENV)/.has-peers: $(VENV)/.has-tools
+	$(BIN)/pip install --quiet --editable '.[benchmark]'
+	@touch $@

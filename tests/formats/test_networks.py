@@ -1,0 +1,87 @@
+import zipfile
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import phosphobench as pb
+from phosphobench import limits
+from phosphobench.formats.files import read_bundle
+from phosphobench.formats.networks import edge_table, read_network, write_eda, write_graphml
+from phosphobench.formats.tables import to_csv
+
+NODES = ["A", "B", "C"]
+WEIGHTS = np.array([[0, 0.5, 0], [0, 0, 0.25], [0, 0, 0]])
+SCORED = {
+    "a.eda": "EdgeScore\nA (1) B = 0.5\nB (-1) C = -0.25\n",
+    "bare.eda": "a (1) b = 0.5\r\n\r\nB\t(1)\tC\t=\t2.5e-1\r\n",
+    "list.csv": "source,target,score\nA,B,0.5\nB,C,0.25\n",
+    "turned.tsv": "My network\nWeight\tTo\tFrom\n0.5\tB\tA\n0.25\tC\tB\n",
+    "headless.csv": "A;B;0,5\nB;C;0,25\n",
+    "twice.csv": "source,target,score\nA,B,0.5\nB,C,0.25\nA,B,0.5\n",
+    "matrix.csv": ",A,B,C\nA,0,0.5,0\nB,0,0,0.25\nC,0,0,0\n",
+    "from-r.tsv": "C\tB\tA\nA\t0\t0.5\tNA\nB\t0.25\t0\t0\nC\t0\t0\t0\n",
+}
+UNSCORED = {
+    "a.sif": "A 1 B\nB -1 C\nA 1 B\n",
+    "tabs.sif": "A\tpp\tB\nB\tpp\tC\nC\n",
+    "pairs.txt": "A B\nB C\n",
+}
+
+
+@pytest.mark.parametrize("name", SCORED | UNSCORED)
+def test_every_format_gives_the_same_network(name, tmp_path):
+    (tmp_path / name).write_text((SCORED | UNSCORED)[name])
+    expected = WEIGHTS if name in SCORED else WEIGHTS > 0
+    np.testing.assert_array_equal(read_network(tmp_path / name).matrix(NODES), expected)
+
+
+def test_dataframes_are_networks_too():
+    for frame in (pd.DataFrame(WEIGHTS, index=NODES, columns=NODES), edge_table(NODES, WEIGHTS)):
+        np.testing.assert_array_equal(read_network(frame).matrix(NODES), WEIGHTS)
+
+
+def test_graphml_agrees_with_networkx_both_ways(tmp_path):
+    nodes = ["<script>", 'a "b" & c', "=1+1"]
+    (tmp_path / "ours.graphml").write_bytes(write_graphml(nodes, {"<x>": edge_table(nodes, WEIGHTS)}))
+    graph = nx.read_graphml(tmp_path / "ours.graphml")
+    np.testing.assert_array_equal(nx.to_numpy_array(graph, nodes, weight="score"), WEIGHTS)
+    nx.write_graphml(
+        nx.from_numpy_array(WEIGHTS, create_using=nx.DiGraph, nodelist=nodes), tmp_path / "nx.graphml"
+    )
+    np.testing.assert_array_equal(read_network(tmp_path / "nx.graphml").matrix(nodes), WEIGHTS)
+
+
+def test_written_scores_and_names_come_back_exactly(tmp_path):
+    nodes, network = ["=1+1", "-x", "p 53", "@a"], np.random.default_rng(0).random((4, 4))
+    (tmp_path / "n.eda").write_bytes(write_eda(edge_table(nodes, network)))
+    (tmp_path / "n.csv").write_bytes(to_csv(edge_table(nodes, network)))
+    for name in ("n.eda", "n.csv"):
+        np.testing.assert_array_equal(read_network(tmp_path / name).matrix(nodes), network)
+    assert set(pd.read_csv(tmp_path / "n.csv")["source"]) == {"'=1+1", "'-x", "p 53", "'@a"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("n.eda", "A (1) B = 1\nA to C\n", "line 2: 'A to C' is not of the form"),
+        ("n.eda", "A (1) B = big\n", "line 1: the score 'big' is not a finite number"),
+        ("n.eda", "A (1) B = 1\nA (1) B = 2\n", "line 2: A → B has the score 2, but 1 on line 1"),
+        ("n.sif", "A 1 B\nA 1 CC\n", "line 2: unknown protein 'CC'. The nearest name is 'C'"),
+        ("n.csv", "source,target,p\nA,B,0.1\n", "line 1: is column 'p' the score"),
+        ("n.graphml", "<graphml", "not GraphML"),
+    ],
+)
+def test_a_fault_is_named_with_its_file_and_line(name, text, message, tmp_path):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(pb.InputError, match=f"{name}.*{message}"):
+        read_network(tmp_path / name).matrix(NODES)
+
+
+def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 10**6)
+    with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.eda", bytes(10**6 + 1))
+    with pytest.raises(pb.InputError, match=r"big\.zip: unpacks past the limit of 1 MB"):
+        read_bundle(tmp_path / "big.zip", {".eda"})
