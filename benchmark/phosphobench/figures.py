@@ -102,7 +102,9 @@ def network(
     method: str | None = None,
     edges: int | None = None,
 ) -> Figure:
-    """A network's strongest `edges` (by default two for each node), marked against prior and gold."""
+    """A network's strongest `edges` (by default two a node, up to 100), marked against prior and gold."""
+    if edges is not None and edges < 1:
+        raise InputError(f"edges is the number of edges to draw, at least 1, not {edges}.")
     view = _view(result, dataset)
     contexts = [view.dataset[resolve("context", name, view.dataset.by_name)] for name in listed(context)]
     return networks.network(view, contexts, [result.entry(name, dataset) for name in listed(method)], edges)

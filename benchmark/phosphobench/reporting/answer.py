@@ -92,8 +92,7 @@ def _on_controls(verdict: Verdict) -> Iterator[str]:
         yield f"No method ranks above {joined(above)}."
     if count > 1:
         better = sum(bool(row["beats_controls"]) for row in verdict.methods)
-        who = "Every method scores" if better == count else f"{better} of {count} methods score"
-        yield f"{who if better else 'No method scores'} better than all controls."
+        yield f"Better than every control in score: {better or 'none'} of {count} methods."
 
 
 def _on_ensembles(verdict: Verdict) -> Iterator[str]:
@@ -106,7 +105,9 @@ def _on_teams(verdict: Verdict) -> str:
     if (published := verdict.dataset.published) is None:
         return ""
     place = ordinal(int(verdict.first["challenge_rank"]))
-    return f"{verdict.first['method']} would have come {place} beside the {len(published.scores)} teams."
+    return (
+        f"With hindsight, {verdict.first['method']} comes {place} beside the {len(published.scores)} teams."
+    )
 
 
 def _badges(verdict: Verdict) -> Iterator[tuple[Tone, str]]:
@@ -198,14 +199,11 @@ def _over_datasets(found: Sequence[Verdict], noun: str) -> tuple[str, str]:
         return f"{_headline(found[0])} on {found[0].dataset.name}", ""
     contest, most = any(verdict.methods[1:] for verdict in found), max(wins.values())
     leaders, every = [name for name in wins if wins[name] == most], "both" if count == 2 else f"all {count}"
-    claims = [
-        f"has a clear lead on {_on(sum(bool(v.methods[1:]) and not v.rivals for v in found), count)}"
-    ] * contest
-    if any(verdict.control for verdict in found):
-        claims.append(
-            f"clearly beats the controls on {_on(sum(v.clearly_beats_controls for v in found), count)}"
-        )
-    sentence = f"{'The top method' if contest else 'It'} {', and '.join(claims)}." * bool(claims)
+    clear = sum(len(verdict.methods) > 1 and not verdict.rivals for verdict in found)
+    beaten = sum(verdict.clearly_beats_controls for verdict in found)
+    claims = [f"The lead is clear on {_on(clear, count)}."] * contest
+    claims += [f"The controls are clearly beaten on {_on(beaten, count)}."] * any(v.control for v in found)
+    sentence = " ".join(claims)
     if not contest:
         return f"{joined(list(wins))} on {count} {noun}", sentence
     subject = f"{joined(leaders, 3)} {'are each' if leaders[1:] else 'is'} the top method"
@@ -213,7 +211,7 @@ def _over_datasets(found: Sequence[Verdict], noun: str) -> tuple[str, str]:
         return f"{subject} on {every} {noun}", sentence
     if count <= _MOST_NAMED_IN_A_HEADLINE:
         tops = [f"{joined(verdict.tops, 2)} on {verdict.dataset.name}" for verdict in found]
-        return f"The top method is {joined(tops)}", sentence
+        return f"Top methods: {', '.join(tops)}", sentence
     others = joined([f"{name} on {times}" for name, times in wins.most_common() if name not in leaders])
     return f"{subject} on {most} of {count} {noun}", f"Then come {others}. " * bool(others) + sentence
 

@@ -25,11 +25,11 @@ def stacked(parts: Sequence[Mapping[str, Any]], **labels: Sequence[str]) -> pd.D
                 if name in labels
                 else pd.Series(values, dtype=values.dtype)
             )
+        elif isinstance(first, tuple):
+            columns[name] = np.fromiter(cells, object).repeat(lengths)
         else:
-            codes, levels = pd.factorize(np.fromiter(cells, object))
-            columns[name] = pd.Categorical.from_codes(
-                codes.repeat(lengths), pd.Index(levels, tupleize_cols=False)
-            )
+            codes, levels = pd.factorize(np.array(cells, object))
+            columns[name] = pd.Categorical.from_codes(codes.repeat(lengths), levels)
     return pd.DataFrame(columns)
 
 

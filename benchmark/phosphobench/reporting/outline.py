@@ -17,7 +17,7 @@ from phosphobench.reporting.verdicts import Verdict
 from phosphobench.reporting.view import NothingToDraw, View, family, unit_name
 from phosphobench.results import Result
 
-_MOST_DATASETS = 8
+_FEW_DATASETS, _MOST_DATASETS = 4, 8
 _MOST_GRIDS, _MOST_NOTES = 8, 30
 
 Maker = Callable[[], Figure | Table]
@@ -26,7 +26,7 @@ Maker = Callable[[], Figure | Table]
 def detailed(result: Result) -> list[View]:
     """The datasets that get sections of their own: all of a few, or the first, middle and last variants."""
     boards = result.boards
-    if len(boards) > _MOST_DATASETS:
+    if len(boards) > _FEW_DATASETS:
         families: dict[str, list[Board]] = {}
         for board in boards:
             families.setdefault(family(board.dataset), []).append(board)

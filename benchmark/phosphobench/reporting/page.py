@@ -68,7 +68,10 @@ def render(result: Result, registry: Registry) -> str:
     tabs = {view.dataset.name: list(outline.dataset_sections(view)) for view in views}
     closing: list[Section] = []
     for section in outline.plugin_sections(result, registry, _check):
-        tabs.get(section.dataset or "", closing).append(section)
+        if section.dataset in tabs:
+            tabs[section.dataset].append(section)
+        elif section.dataset not in (board.dataset.name for board in result.boards):
+            closing.append(section)
 
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined

@@ -115,7 +115,7 @@ class Chart {
 
   async draw() {
     const { mode, slider } = this.figure;
-    const spec = structuredClone(this.figure.spec);
+    const spec = { description: this.figure.title, ...structuredClone(this.figure.spec) };
     const data = this.select();
     if (mode === "vega") spec.data = [...data, ...(spec.data ?? [])];
     else spec.datasets = { ...spec.datasets, ...Object.fromEntries(data.map(({ name, values }) => [name, values])) };
@@ -165,7 +165,7 @@ function show(tab) {
 
 function markPlace() {
   const passed = [...document.querySelectorAll("section")].filter(
-    (section) => section.offsetParent && section.getBoundingClientRect().top < 160,
+    (section) => section.offsetParent && section.getBoundingClientRect().top < 120,
   );
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${passed.at(-1)?.id}` || null;
 }

@@ -90,8 +90,8 @@ def course_table(view: View, cell_line: str | None = None, nodes: Sequence[str] 
         for c in view.dataset.contexts
         if cell_line is None or any(k.cell_line == cell_line for k in c.conditions)
     ]
-    lines = list(dict.fromkeys(context.name.partition("/")[0] for context in contexts))[:_MOST_CELL_LINES]
-    offered = [context for context in contexts if context.name.partition("/")[0] in lines]
+    lines = list(dict.fromkeys(context.cell_line for context in contexts))[:_MOST_CELL_LINES]
+    offered = [context for context in contexts if context.cell_line in lines]
     nodes, left_out = (nodes, "") if nodes else _most_varying(offered)
     predictors = [
         entry for entry in view.entries if entry.kind != "control" and view.dataset.task == "forecast"
@@ -169,7 +169,7 @@ def time_courses(view: View, table: CourseTable, inhibitor: str | None = None) -
     logged = view.dataset.contexts[0].scale != "raw"
     at: Spec = {
         "x": number("time", "minutes", axis=ticks, type="sqrt", nice=False, padding=6),
-        "y": number("value", "log2 abundance" if logged else "value", axis={"tickCount": 4}),
+        "y": number("value", "log2 abundance" if logged else "value", axis={"tickCount": 4}, padding=8),
     }
     tooltip = tips("series", "inhibitor", "time", "value:.3f")
     spec = {

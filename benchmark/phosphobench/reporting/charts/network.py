@@ -27,13 +27,14 @@ from phosphobench.reporting.columns import stacked
 from phosphobench.reporting.figure import Choice, Figure, Slider, Spec
 from phosphobench.reporting.view import NothingToDraw, View, cut
 
-_MOST_CONTEXTS, _MOST_METHODS, _MOST_NODES, _MOST_EDGES = 32, 9, 60, 200
+_MOST_METHODS, _MOST_NODES, _MOST_EDGES = 10, 60, 200
+_MOST_NETWORKS, _MOST_SCORES_READ = 320, 10_000_000
 _EDGES_PER_NODE = 4
 _MOST_POINTS = 2000
 _EDGE_COLOURS = {
     "edge": BLUE,
     "in the prior": BLUE,
-    "outside the prior": "#cc79a7",
+    "outside the prior": ORANGE,
     "true": BLUE,
     "false": VERMILLION,
     "true, in the prior": BLUE,
@@ -55,10 +56,14 @@ def strongest(network: Floats, most: int) -> tuple[Ints, Ints, Floats]:
     return top // len(network), top % len(network), scores[top]
 
 
+def _known(context: Context) -> list[str]:
+    """The name of the prior that says which edges are known, if any. Heat reaches nearly every pair."""
+    return ["curated"] if "curated" in context.priors else list(context.priors)[:1]
+
+
 def _statuses(context: Context, gold: Gold | None) -> Ints:
     """Parents × children: positions in `_STATUSES`."""
-    # The curated prior says what is known; heat diffusion reaches nearly every pair.
-    prior = context.priors.get("curated", context.prior)
+    prior = next((context.priors[name] for name in _known(context)), None)
     outside = np.zeros((len(context.nodes),) * 2, int) if prior is None else 1 * (np.asarray(prior) == 0)
     if not isinstance(gold, EdgeGold) or context.name not in gold.edges:
         return np.asarray(outside + _STATUSES.index("edge" if prior is None else "in the prior"))
@@ -86,7 +91,7 @@ def _drawn_nodes(targets: Bools, sources: Ints, children: Ints) -> Bools:
 
 
 def _tables(
-    contexts: Sequence[Context], entries: Sequence[Entry], gold: Gold | None
+    contexts: Sequence[Context], entries: Sequence[Entry], gold: Gold | None, most: int
 ) -> dict[str, pd.DataFrame]:
     """An edge's `place` is 1 + the number of stronger edges; a node's is that of the edge that reaches it."""
     nodes: list[dict[str, Any]] = []
@@ -100,7 +105,7 @@ def _tables(
         )
         statuses, (roles, reaches) = _statuses(context, gold), _descendants(context, gold, networks)
         for entry, network, reach in zip(present, networks, reaches, strict=True):
-            source, target, score = strongest(network, min(_EDGES_PER_NODE * len(names), _MOST_EDGES))
+            source, target, score = strongest(network, most)
             drawn = _drawn_nodes(roles == _ROLES.index("target"), source, target)
             reached = np.searchsorted(-score, -reach) + 1
             kept, key = drawn[source] & drawn[target], {"context": context.name, "method": entry.name}
@@ -127,10 +132,16 @@ def network(
     contexts = contexts or [c for c in dataset.contexts if any(c.name in e.outputs for e in offered)]
     if dataset.task != "network" or not any(c.name in e.outputs for c in contexts for e in offered):
         raise NothingToDraw(f"the result has no such network for {dataset.name}.")
-    tables = _tables(contexts[:_MOST_CONTEXTS], offered[:_MOST_METHODS], dataset.gold)
-    size = max(len(context.nodes) for context in contexts[:_MOST_CONTEXTS])
-    most = min(_EDGES_PER_NODE * size, _MOST_EDGES, max(size * (size - 1), 1))
-    slider = Slider("threshold", "Strongest edges", min(2 * size, most) if edges is None else edges, most)
+    size, entries = max(len(context.nodes) for context in contexts), offered[:_MOST_METHODS]
+    shown = contexts[: max(1, min(_MOST_NETWORKS, _MOST_SCORES_READ // size**2) // len(entries))]
+    most = max(min(_EDGES_PER_NODE * size, _MOST_EDGES, size * (size - 1)), edges or 1)
+    tables = _tables(shown, entries, dataset.gold, most)
+    slider = Slider(
+        "threshold",
+        "Strongest edges",
+        min(2 * size, _MOST_EDGES // 2, most) if edges is None else edges,
+        most,
+    )
 
     spec, descendants = assets.spec("network.vg.json"), isinstance(dataset.gold, DescendantGold)
     present = set(tables["edges"]["status"].unique())
@@ -144,9 +155,10 @@ def network(
         spec,
         tables,
         title="Network",
-        caption="Arrows run from parent to child, and equal scores pass the threshold together."
+        caption=f"Arrows run from parent to child; equal scores pass the threshold together, up to {most}."
+        + "".join(f" The prior is “{name}”." for name in _known(shown[0]))
         + " A descendant is right if it changed under the held-out inhibitor." * descendants
-        + cut(_MOST_CONTEXTS, len(contexts), "contexts")
+        + cut(len(shown), len(contexts), "contexts")
         + cut(_MOST_METHODS, len(offered), "methods")
         + f" Of {size:,} nodes, at most {_MOST_NODES} with the strongest edges are shown."
         * (size > _MOST_NODES),

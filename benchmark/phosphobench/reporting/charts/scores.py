@@ -59,17 +59,16 @@ def heatmap(view: View) -> Figure:
         }
     if dataset.metric == "rmse":
         top = float(np.nan_to_num(rows["score"].quantile(0.98)))
-        scale = {"scheme": "viridis", "reverse": True, "domain": [0, top], "clamp": True}
+        scale = {"type": "sqrt", "scheme": "viridis", "reverse": True, "domain": [0, top], "clamp": True}
     else:
-        scale = {"scheme": "viridis"}
+        scale = {"scheme": "viridis", "nice": True}
     cell: Spec = {"x": category("unit", units, **axis), "y": category("method", methods)}
     tooltip = tips("method", "unit", "score:.3f", "q:.2~g")
     colour = number("score") | {
         "scale": scale,
-        "legend": {"title": metric, "type": "gradient", "gradientLength": min(150, 25 * len(methods))},
+        "legend": {"title": metric, "tickCount": 4, "gradientLength": min(150, 25 * len(methods))},
     }
-    gap = {"stroke": "white", "strokeWidth": 1} if named else {"strokeWidth": 0.5}
-    seamless: Spec = {} if named else {"stroke": colour}
+    gap = {"stroke": "white", "strokeWidth": 1} if named else {"width": {"band": 1.15}}
     layers = [
         layer(
             "rect",
@@ -78,7 +77,6 @@ def heatmap(view: View) -> Figure:
             color=colour,
             tooltip=tooltip,
             **cell,
-            **seamless,
         ),
         layer(
             "text",
@@ -88,7 +86,7 @@ def heatmap(view: View) -> Figure:
             **cell,
         ),
     ]
-    marks = ""
+    marks = f"; point at a stripe to see its {unit}"
     if named:
         dot = {"size": 22, "color": "white", "opacity": 1, "stroke": "#394653", "strokeWidth": 0.6}
         layers.append(layer("circle", dot, only="datum.significant", tooltip=tooltip, **cell))

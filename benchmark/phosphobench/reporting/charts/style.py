@@ -80,7 +80,7 @@ def by_kind(rows: pd.DataFrame) -> Spec:
 
 
 def by_method(kinds: Mapping[str, str], drawn: Collection[str], **legend: Any) -> Spec:
-    """Colour and dash for the lines that are `drawn`. A method keeps its colour from chart to chart."""
+    """Colour and dash for the lines that are `drawn`. Charts with the same `kinds` agree on them."""
     colours, dashes = {}, {}
     methods = sorted(name for name, kind in kinds.items() if kind not in ("control", "ensemble"))
     controls = sorted(name for name, kind in kinds.items() if kind == "control")

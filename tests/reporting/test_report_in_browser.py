@@ -1,0 +1,257 @@
+import csv
+import json
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import phosphobench as pb
+from phosphobench import figures
+
+CONTEXTS = "erbb-contexts:cell_lines=2"
+COURSES = "Inhibitor against control"
+ODD = [
+    "<script>",
+    "=1+1",
+    "a.b",
+    "a\"b'",
+    "</script>",
+    "<!--",
+    "<img src=x>",
+    "a\\",
+    "{{ 1 }}",
+]
+
+
+def test_every_chart_of_a_run_is_drawn_offline(simulated, view):
+    report = view(simulated)
+    assert report.draw_all() == {
+        f"erbb-insilico against {CONTEXTS}",
+        "Mean scores",
+        "The top method's lead over each other entry",
+        "Rank intervals",
+        "Robustness",
+        "AUROC by context",
+        "RMSE by block",
+        "ROC curves",
+        "AUROC against target specificity",
+        "Score against run time",
+        "Ensembles of k methods",
+        "Blends with a prior",
+        "Network",
+        "How the contexts' networks differ",
+        "Causal descendancy matrix",
+        COURSES,
+        "Wheel",
+    }
+    for title in ("Ensembles of k methods", "Blends with a prior"):
+        assert "chosen by test score" in report.figure(title).locator("svg").text_content()
+    assert "needs a prior network" in report.page.locator("section", has_text="Failures").inner_text()
+
+    scores = simulated.scores.query("dataset == @CONTEXTS and metric == 'auroc'")
+    cells = report.drawn("AUROC by context", ".mark-rect.role-mark path")
+    assert {(c["method"], c["unit"]): c["score"] for c in cells} == pytest.approx(
+        scores.set_index(["method", "unit"])["value"].to_dict(), abs=1e-4
+    )
+    with report.page.expect_download() as download:
+        report.figure("ROC curves").locator("[data-save=svg]").dispatch_event("click")
+    assert "false positive rate" in download.value.path().read_text()
+
+
+def test_the_selectors_change_what_is_drawn(simulated, view):
+    report, dataset = view(simulated), simulated.board(CONTEXTS).dataset
+
+    report.choose("Robustness", "scheme", "contexts")
+    shares = simulated.robustness.query("dataset == @CONTEXTS and scheme == 'contexts'")
+    cells = report.drawn("Robustness", ".mark-rect.role-mark path")
+    assert [cell["share"] for cell in cells] == pytest.approx(shares["share"].tolist())
+    report.choose("Blends with a prior", "prior", "heat")
+    assert {
+        point["prior"] for point in report.drawn("Blends with a prior", ".mark-symbol.role-mark path")
+    } == {"heat"}
+
+    report.choose("Network", "context", "CL2/HGF")
+    report.choose("Network", "method", "correlation")
+    scores = simulated.entry("correlation", CONTEXTS).frame("CL2/HGF").stack()
+    scores = scores[[source != target for source, target in scores.index]]
+    nodes, prior = np.array(dataset["CL2/HGF"].nodes), dataset["CL2/HGF"].priors["curated"]
+    (target,), changed = nodes[dataset.gold.targets["CL2/HGF"]], set(nodes[dataset.labels["CL2/HGF"]])
+    states = set()
+    for count in (10, 120):
+        report.figure("Network").locator("input[type=range]").fill(str(count))
+        strongest = set(scores.index[scores >= scores.nlargest(count).min()])
+        edges = report.drawn("Network", ".edge path")
+        assert {(edge["source"], edge["target"]) for edge in edges} == strongest
+        assert all(
+            (e["status"] == "in the prior") == (prior.loc[e["source"], e["target"]] > 0) for e in edges
+        )
+        graph = nx.DiGraph(strongest)
+        reached = nx.descendants(graph, target) if target in graph else set()
+        marked = {node["node"]: node["state"] for node in report.drawn("Network", ".node path")}
+        assert {node for node in marked if marked[node] == "right descendant"} == reached & changed
+        assert {node for node in marked if marked[node] == "wrong descendant"} == reached - changed
+        states |= set(marked.values())
+    assert len(states) == 5
+
+    for column, option in (("cell_line", "CL2"), ("inhibitor", "AKTi"), ("node", "S6_pS235")):
+        report.choose(COURSES, column, option)
+    context = dataset["CL2/HGF"]
+    means = context.values["S6_pS235"].groupby([context.samples["inhibitor"], context.samples["time"]]).mean()
+    points = [p for p in report.drawn(COURSES, ".mark-symbol.role-mark path") if p["stimulus"] == "HGF"]
+    assert {(p["inhibitor"], p["time"]): p["value"] for p in points} == pytest.approx(
+        means.loc[["DMSO", "AKTi"]].to_dict(), abs=1e-3
+    )
+
+    def tick(column, *labels):
+        menu = report.figure("Wheel").locator(f'[data-name="{column}"]')
+        menu.locator("summary").click()
+        menu.get_by_role("button", name="None").click()
+        report.settle()
+        for label in labels:
+            menu.get_by_label(label, exact=True).check()
+            report.settle()
+
+    assert len(report.drawn("Wheel", ".cell path")) == 33 * 5 * 7
+    tick("node", "S6_pS235", "ERK_pT202")
+    tick("stimulus", "HGF", "EGF")
+    tick("inhibitor", "AKTi")
+    report.choose("Wheel", "cell_line", "CL2")
+    cells = report.drawn("Wheel", ".cell path")
+    assert len(cells) == 2 * 2 * 7
+    spoke = [cell["level"] for cell in cells if (cell["node"], cell["stimulus"]) == ("S6_pS235", "HGF")]
+    assert spoke == pytest.approx(means["AKTi"].tolist(), abs=1e-3)
+
+    report.show("erbb-forecast")
+    lines = {line["series"] for line in report.drawn(COURSES, ".mark-line.role-mark path")}
+    assert {"control", "inhibited", "predicted by training-mean", "predicted by aggregate"} <= lines
+
+
+def odd_method(name, seed):
+    @pb.method(name=name)
+    def method(context):
+        return np.random.default_rng(seed).random((len(context.nodes),) * 2)
+
+    return method
+
+
+def formulas(folder):
+    """The cells of a folder's CSV files that hold `=1+1` at their start, with or without an apostrophe."""
+    rows = (row for path in folder.glob("*.csv") for row in csv.reader(path.read_text().splitlines()))
+    return {cell[:5] for row in rows for cell in row if cell.lstrip("'").startswith("=1+1")}
+
+
+def test_odd_names_stay_text(experiment, view, tmp_path):
+    experiment(ODD, ODD[:2], ODD[2:4], ODD[4:6]).to_csv(tmp_path / "data.csv", index=False)
+    toml = tmp_path / "lab.toml"
+    toml.write_text(f'name = "<b>x"\nfiles = "data.csv"\n[targets]\n{json.dumps(ODD[4])} = "<script>"\n')
+    methods = [odd_method(name, seed) for seed, name in enumerate(ODD[1:], 1)]
+
+    @pb.method(name="<script>")
+    def failing(context):
+        if context.stimulus == "a.b":
+            raise pb.Unsupported("</td><script>")
+        return context.values.corr().abs()
+
+    result = pb.run(datasets=toml, methods=[failing, *methods], out=tmp_path / "run", debug=True)
+    report = view(result)
+    assert len(report.draw_all()) > 10
+    page = report.page
+    assert page.locator("script").count() == 3
+    assert page.locator("img, b").count() == 0
+    assert {*ODD, "</td><script>"} <= set(page.locator("td").all_text_contents())
+    for title in (
+        "Mean scores",
+        "Robustness",
+        "AUROC by context",
+        "Network",
+        "Causal descendancy matrix",
+        "Wheel",
+    ):
+        assert set(ODD) <= set(report.figure(title).locator("svg text").all_text_contents()), title
+    assert report.figure(COURSES).locator('select[name="node"] option').all_text_contents() == ODD
+    for name in ODD[:5]:
+        report.choose(COURSES, "node", name)
+        assert {point["node"] for point in report.drawn(COURSES, ".mark-symbol.role-mark path")} == {name}
+    report.figure("Network").locator(".node path").nth(ODD.index("<img src=x>")).hover()
+    assert "<img src=x>" in page.locator("#vg-tooltip-element").inner_text()
+    assert page.locator("img").count() == 0
+    assert "&lt;/script&gt;" in figures.wheel(result).to_svg()
+
+    changes = pb.changes(toml, out=tmp_path / "changes")
+    report = view(changes)
+    assert "What each inhibitor changes" in report.draw_all()
+    report.choose("Causal descendancy matrix", "inhibitor", "<!--")
+    cells = report.drawn("Causal descendancy matrix", ".mark-rect.role-mark path")
+    assert {cell["inhibitor"] for cell in cells} == {"<!--"}
+    assert {"=1+1", "a.b"} <= {cell["node"] for cell in cells if cell["state"] == "down"}
+    assert formulas(result.folder) == formulas(changes.folder) == {"'=1+1"}
+
+
+def test_thin_data_still_give_a_whole_page(experiment, view, tmp_path):
+    """No cell line, stimulus, inhibitor, replicate, prior or gold."""
+    frame = experiment(stimuli=["EGF"], inhibitors=[], replicates=1).drop(columns=["cell_line", "stimulus"])
+    report = view(pb.infer(frame, "correlation", out=tmp_path, debug=True))
+    assert report.draw_all() == {"Network", COURSES, "Wheel"}
+    assert report.page.locator("h1").inner_text() == "correlation inferred networks for 1 context"
+
+
+def test_a_plugins_sections_are_drawn_and_a_broken_one_is_named(view, tmp_path):
+    (tmp_path / "good.py").write_text(
+        """
+import phosphobench as pb
+from phosphobench.reporting import Choice, Figure, Section, Table
+
+@pb.hookimpl
+def phosphobench_report_sections(result):
+    x = {"field": "value", "type": "quantitative"}
+    spec = {"data": {"name": "rows"}, "mark": "tick", "encoding": {"x": x}}
+    ticks = Figure(spec, {"rows": result.scores}, title="Ticks", choices=[Choice("metric", "Metric")])
+    yield Section("Mine", "<i>lead", [ticks, Table(result.leaderboard), "words"], dataset="erbb-insilico")
+"""
+    )
+    (tmp_path / "bad.py").write_text(
+        """
+import phosphobench as pb
+from phosphobench.reporting import Section
+
+@pb.hookimpl
+def phosphobench_report_sections():
+    return [Section("Lost", parts=[42])]
+"""
+    )
+    result = pb.run(
+        datasets="erbb-insilico",
+        methods="correlation",
+        plugins=[tmp_path / "bad.py", tmp_path / "good.py"],
+        out=tmp_path / "out",
+        debug=True,
+    )
+    report = view(result)
+    report.choose("Ticks", "metric", "aupr")
+    assert [tick["metric"] for tick in report.drawn("Ticks", ".role-mark path")] == ["aupr"] * 4
+    assert (
+        report.page.locator("[data-tab] section", has_text="Mine").locator(".lead").inner_text() == "<i>lead"
+    )
+    assert "not int" in report.page.locator("section", has_text="Plugin bad.py failed").inner_text()
+
+
+def test_the_whole_challenge_fits_in_10_mb_and_is_drawn(data, view, tmp_path):
+    result = pb.run(
+        datasets=["dream-sc1a", "dream-sc1b", "dream-sc2a", "dream-sc2b"],
+        methods=["prior-only", "correlation", "training-mean", "svd-regression"],
+        out=tmp_path,
+        debug=True,
+    )
+    assert (tmp_path / "report.html").stat().st_size < 10e6
+    report = view(result)
+    assert {"dream-sc1b against dream-sc1a", "Places among the published teams"} <= report.draw_all()
+    card = report.page.locator("article").first.inner_text()
+    for words in (
+        "prior-only is the top method",
+        "AUROC 0.771",
+        "does not beat the controls",
+        "2nd beside the 74",
+    ):
+        assert words in card
+    points = report.drawn("Places among the published teams", ".mark-symbol.role-mark path")
+    assert sum("team" in point for point in points) == 74
