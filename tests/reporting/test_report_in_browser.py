@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import networkx as nx
 import numpy as np
@@ -25,10 +26,10 @@ ODD = [
 
 def test_every_chart_of_a_run_is_drawn_offline(simulated, view):
     report = view(simulated)
-    assert report.draw_all() == {
+    assert {re.sub("lead of .*", "lead", title) for title in report.draw_all()} == {
         f"erbb-insilico against {CONTEXTS}",
         "Mean scores",
-        "The top method's lead over each other entry",
+        "The lead",
         "Rank intervals",
         "Robustness",
         "AUROC by context",

@@ -14,8 +14,9 @@ from phosphobench.reporting.view import CONTENDERS, View, counted, joined, ordin
 from phosphobench.results import Result
 
 Tone = Literal["good", "unsure", "bad"]
-_FOOTNOTE = (
-    "Methods are ordered by mean rank, which can disagree with mean score. Brackets hold 95% intervals. "
+_BRACKETS = "Brackets hold 95% intervals. "
+_COMPARISONS = (
+    "Methods are ordered by mean rank, which can disagree with mean score. "
     "A lead is clear if its paired interval is above 0 and the order holds in 75% of random halves of the "
     "test data. The top method is chosen by test score, so among many close ones its score is optimistic."
 )
@@ -213,7 +214,7 @@ def _over_datasets(found: Sequence[Verdict], noun: str) -> tuple[str, str]:
         tops = [f"{joined(verdict.tops, 2)} on {verdict.dataset.name}" for verdict in found]
         return f"Top methods: {', '.join(tops)}", sentence
     others = joined([f"{name} on {times}" for name, times in wins.most_common() if name not in leaders])
-    return f"{subject} on {most} of {count} {noun}", f"Then come {others}. " * bool(others) + sentence
+    return f"{subject} on {most} of {count} {noun}", f"Next: {others}. " * bool(others) + sentence
 
 
 def answer(result: Result, found: dict[str, Verdict], views: Sequence[View]) -> Answer:
@@ -237,4 +238,6 @@ def answer(result: Result, found: dict[str, Verdict], views: Sequence[View]) -> 
     if not result.ok:
         failed = int((result.failures["status"] != "skipped").sum())
         sentences.append(f"{counted(failed, 'job')} failed; the end of the page says why.")
-    return Answer(headline, list(filter(None, sentences)), cards, _FOOTNOTE * bool(found))
+    compared = any(len(verdict.rows) > 1 for verdict in found.values())
+    footnote = _BRACKETS * bool(found and cards) + _COMPARISONS * compared
+    return Answer(headline, list(filter(None, sentences)), cards, footnote)

@@ -11,7 +11,7 @@ from phosphobench.model.board import Entry
 from phosphobench.reporting.charts.network import strongest
 from phosphobench.reporting.sections import Table
 from phosphobench.reporting.verdicts import Verdict
-from phosphobench.reporting.view import NothingToDraw, View, counted, cut, joined, unit_name
+from phosphobench.reporting.view import NothingToDraw, View, cut, joined, unit_name
 from phosphobench.results import Result
 
 _EDGES_LISTED = 12
@@ -44,11 +44,12 @@ def leaderboard(view: View) -> Table:
     }
     shown = rows.reindex(columns=list(headings)).replace({"failed_units": {0: None}, "beaten_by": {"": None}})
     shown = shown.astype({"failed_units": "Int64", "significant_units": "Int64"}).dropna(axis=1, how="all")
+    units = int(rows["units"].iloc[0])
     unranked = f" Scored but not ranked: {joined(view.dataset.unranked)}." * bool(view.dataset.unranked)
     return Table(
-        shown.rename(columns=headings),
+        shown.round(3).rename(columns=headings),
         title="All scores",
-        caption=f"Means over {counted(rows['units'].iloc[0], unit)}.{unranked}",
+        caption=f"Means over {units} {unit}s." * (units > 1) + unranked,
     )
 
 

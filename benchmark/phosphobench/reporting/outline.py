@@ -54,7 +54,7 @@ def dataset_sections(view: View) -> Iterator[Section]:
     outline: list[tuple[str, str, Sequence[Callable[[View], Figure | Table]]]] = [
         (
             "Leaderboard",
-            "A method has shown something only if it stands clear of the controls, which are grey.",
+            "A method has shown something only if it stands clear of the controls (grey), where they ran.",
             [ranking.leaderboard, ranking.differences, listings.leaderboard],
         ),
         (

@@ -70,7 +70,7 @@ def render(result: Result, registry: Registry) -> str:
     for section in outline.plugin_sections(result, registry, _check):
         if section.dataset in tabs:
             tabs[section.dataset].append(section)
-        elif section.dataset not in (board.dataset.name for board in result.boards):
+        elif section.dataset not in [board.dataset.name for board in result.boards]:
             closing.append(section)
 
     environment = jinja2.Environment(

@@ -38,11 +38,9 @@ def _cell(value: Any) -> str:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return (
-        format(value, ".3f" if abs(value) >= 5e-4 or not value else ".1e")
-        if isinstance(value, float)
-        else str(value)
-    )
+    if isinstance(value, float):
+        return format(value, ".1e" if 0 < abs(value) < 5e-4 else "z.3f")
+    return str(value)
 
 
 @dataclass(frozen=True, eq=False)

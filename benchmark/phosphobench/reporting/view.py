@@ -12,6 +12,7 @@ from phosphobench.model.dataset import Dataset
 from phosphobench.results import Result
 
 CONTENDERS = ("method", "submission")
+_LONGEST_SHORT_NAME = 26
 
 
 class NothingToDraw(InputError):
@@ -71,6 +72,11 @@ class View:
     def standings(self) -> pd.DataFrame:
         """The leaderboard, best first."""
         return self.table("leaderboard")
+
+    @property
+    def wide(self) -> bool:
+        """Whether names, as with parameters, are so long that charts of methods need the page's width."""
+        return any(len(entry.name) > _LONGEST_SHORT_NAME for entry in self.board.entries)
 
     def best(self, most: int) -> tuple[pd.DataFrame, str]:
         """The best `most` methods with all controls and ensembles, and a sentence if any were cut."""

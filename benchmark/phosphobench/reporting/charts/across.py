@@ -8,7 +8,7 @@ import pandas as pd
 
 from phosphobench.commands.evaluation import varying_parameters
 from phosphobench.errors import resolve
-from phosphobench.reporting.charts.scatter import labelled_scatter
+from phosphobench.reporting.charts.scatter import MOST_POINTS, labelled_scatter
 from phosphobench.reporting.charts.style import (
     FULL,
     MOST_LINES,
@@ -24,12 +24,10 @@ from phosphobench.reporting.figure import Figure, Spec
 from phosphobench.reporting.view import CONTENDERS, NothingToDraw, View, cut, family, score_title
 from phosphobench.results import Result
 
-_MOST_POINTS = 14
-
 
 def tasks(first: View, second: View) -> Figure:
     views = (first, second)
-    ranked, left_out = first.best(_MOST_POINTS)
+    ranked, left_out = first.best(MOST_POINTS)
     x, y = (v.standings.query("failed_units == 0").set_index("method")["mean_score"] for v in views)
     rows = ranked[["method", "kind"]].assign(x=ranked["method"].map(x), y=ranked["method"].map(y)).dropna()
     if rows.empty:
@@ -48,7 +46,11 @@ def tasks(first: View, second: View) -> Figure:
     )
     titles = [f"{view.dataset.name}: {score_title(view.dataset)}" for view in views]
     spec, rows = labelled_scatter(
-        rows, titles, *[field] * (not teams.empty), within=teams[["x", "y"]].to_numpy().tolist()
+        rows,
+        titles,
+        *[field] * (not teams.empty),
+        within=teams[["x", "y"]].to_numpy().tolist(),
+        wide=first.wide,
     )
     rings = f"; the rings are the {len(teams)} teams that entered both" if len(teams) else ""
     return Figure(
@@ -56,6 +58,7 @@ def tasks(first: View, second: View) -> Figure:
         {"rows": rows, "teams": teams},
         title=f"{second.dataset.name} against {first.dataset.name}",
         caption=f"If the tasks reward the same things, the entries lie on a rising line{rings}.{left_out}",
+        wide=first.wide,
     )
 
 
@@ -84,7 +87,11 @@ def grid(result: Result, parameter: str, dataset: str) -> Figure:
     owner, values = varying[parameter]
     boards = [board for board in result.boards if family(board.dataset) == dataset]
     rows = result.leaderboard[result.leaderboard["dataset"].isin([board.dataset.name for board in boards])]
-    rows = rows[(rows["failed_units"] == 0) & rows[owner].isin(values)] if len(rows) else rows
+    if rows.empty:
+        raise NothingToDraw(f"nothing is scored on {dataset}.")
+    rows = rows[rows[owner].isin(values)]
+    failed = rows["failed_units"] > 0
+    rows = rows[~failed]
     order = list(dict.fromkeys(map(_label, _in_order([values[label] for label in rows[owner].unique()]))))
     if len(order) < 2:
         raise NothingToDraw(f"{parameter} takes only one value on {dataset}.")
@@ -132,6 +139,7 @@ def grid(result: Result, parameter: str, dataset: str) -> Figure:
         {"rows": rows},
         title=f"{dataset}: score by {parameter}",
         caption=(spread if rows["runs"].max() > 1 else "One run at each value.")
+        + " Runs with a failure are left out." * bool(failed.any())
         + " A value picked from this curve is chosen by test score." * (owner == "method")
         + cut(MOST_LINES, len(methods), "methods", "best"),
         wide=True,

@@ -15,6 +15,7 @@ from phosphobench.reporting.charts.style import (
     layer,
     number,
     tips,
+    width,
 )
 from phosphobench.reporting.figure import Choice, Figure, Spec
 from phosphobench.reporting.view import View
@@ -86,7 +87,7 @@ def blends(view: View) -> Figure:
         **at,
     )
     spec = chart(
-        HALF,
+        width(view.wide),
         290,
         layer("line", **at, **lines),
         best,
@@ -96,6 +97,7 @@ def blends(view: View) -> Figure:
         spec,
         {"rows": rows},
         title="Blends with a prior",
+        wide=view.wide,
         caption="From the method alone (left) to the prior alone (right); each ring is a best weight, "
         f"{_CHOSEN}.{left_out}",
         choices=[Choice("prior", "Prior")],

@@ -6,7 +6,6 @@ import pandas as pd
 from phosphobench.reporting.charts.style import (
     FULL,
     GREY,
-    HALF,
     INK,
     MOST_ROWS,
     by_kind,
@@ -17,23 +16,32 @@ from phosphobench.reporting.charts.style import (
     number,
     reference,
     tips,
+    width,
 )
 from phosphobench.reporting.figure import Choice, Figure, Spec
 from phosphobench.reporting.verdicts import gains
-from phosphobench.reporting.view import CONTENDERS, NothingToDraw, View, ordinal, score_title, unit_name
+from phosphobench.reporting.view import (
+    CONTENDERS,
+    NothingToDraw,
+    View,
+    counted,
+    ordinal,
+    score_title,
+    unit_name,
+)
 
 _ROW = 27
 _MOST_IN_A_MATRIX = 10
 _HALF_OF = Choice("scheme", "Random halves of the")
 
 
-def _intervals(rows: pd.DataFrame, order: list[str], x: Spec, *under: Spec) -> Spec:
+def _intervals(view: View, rows: pd.DataFrame, order: list[str], x: Spec, *under: Spec) -> Spec:
     """A dot on a bar from `low` to `high` for each method."""
     shared: Spec = {"y": category("method", order, grid=True), "color": by_kind(rows)}
     tooltip = tips("method", f"{x['field']}:.3~f", "low:.3~f", "high:.3~f")
     bar = {"strokeWidth": 5, "strokeCap": "round", "opacity": 0.35}
     return chart(
-        HALF,
+        width(view.wide),
         _ROW * len(order),
         *under,
         layer("rule", bar, x=number("low"), x2={"field": "high"}, tooltip=tooltip, **shared),
@@ -49,9 +57,10 @@ def leaderboard(view: View) -> Figure:
     chance = [reference(x=0.5)] if view.dataset.metric == "auroc" else []
     x = number("mean_score", score_title(view.dataset), padding=10)
     return Figure(
-        _intervals(rows, rows["method"].tolist(), x, *chance),
+        _intervals(view, rows, rows["method"].tolist(), x, *chance),
         {"rows": rows},
         title="Mean scores",
+        wide=view.wide,
         caption=f"In order of mean rank, with 95% intervals{'; the dashed line is chance' * len(chance)}."
         + " A failure counts as the worst score, and leaves no interval." * failed
         + left_out,
@@ -69,11 +78,12 @@ def differences(view: View) -> Figure:
     rows = pairs[["other", "gain", "low", "high"]].set_axis(["method", "lead", "low", "high"], axis=1)
     rows = pd.concat([rows, pd.DataFrame({"method": [leader], "lead": 0.0})], ignore_index=True)
     rows = rows.assign(kind=rows["method"].map(kinds))
-    x = number("lead", f"lead of {leader} in mean {view.dataset.metric.upper()}", padding=10)
+    x = number("lead", f"lead in mean {view.dataset.metric.upper()}", padding=10)
     return Figure(
-        _intervals(rows, list(kinds), x, reference(x=0)),
+        _intervals(view, rows, list(kinds), x, reference(x=0)),
         {"rows": rows},
-        title="The top method's lead over each other entry",
+        title=f"The lead of {leader}",
+        wide=view.wide,
         caption=f"Paired 95% intervals: one that crosses the dashed line leaves the order open.{left_out}",
     )
 
@@ -86,9 +96,10 @@ def rank_intervals(view: View) -> Figure:
     ticks = {"values": list(range(1, last + 1, -(-last // 15))), "format": "d"}
     x = number("median", "rank", axis=ticks, domain=[0.5, last + 0.5], nice=False)
     return Figure(
-        _intervals(rows, list(kinds), x),
+        _intervals(view, rows, list(kinds), x),
         {"rows": rows},
         title="Rank intervals",
+        wide=view.wide,
         caption=f"The median rank, and the range that holds it in 95% of the halves.{left_out}",
         choices=[_HALF_OF],
     )
@@ -99,8 +110,8 @@ def robustness(view: View) -> Figure:
     order, rows = ranked["method"].tolist(), view.table("robustness").drop(columns="dataset")
     rows = rows[rows["method"].isin(order) & rows["other"].isin(order)]
     cell: Spec = {
-        "x": category("other", order, labelAngle=-35, labelLimit=130),
-        "y": category("method", order, labelLimit=170),
+        "x": category("other", order, labelAngle=-35),
+        "y": category("method", order),
     }
     colour = number("share") | {
         "scale": {"domain": [0, 0.5, 1], "range": ["#f3b77c", "#f7f7f7", "#7db8de"], "interpolate": "rgb"},
@@ -112,7 +123,7 @@ def robustness(view: View) -> Figure:
         "color": {"expr": f"datum.robust ? '{INK}' : '#566370'"},
     }
     spec = chart(
-        HALF,
+        width(view.wide),
         _ROW * len(order),
         layer(
             "rect",
@@ -128,6 +139,7 @@ def robustness(view: View) -> Figure:
         spec,
         {"rows": rows},
         title="Robustness",
+        wide=view.wide,
         caption="How often the row outranks the column, in percent; bold is robust (75 or more)." + left_out,
         choices=[_HALF_OF],
     )
@@ -148,14 +160,14 @@ def teams(view: View) -> Figure:
     }
     scale = {"domain": [0, last + max(1, last // 25)], "nice": False}
     title = f"place among the {len(field)} teams, by mean rank over {unit_name(dataset)}s"
-    log = {"type": "log", "nice": False} if dataset.metric == "rmse" else {}
+    log: Spec = {"type": "log", "nice": False} if dataset.metric == "rmse" else {}
+    levels = {"values": [0.2, 0.3, 0.4, 0.5, 1, 2, 5, 10], "format": ".1f"} if log else {"tickCount": 4}
+    lacking = int(np.isinf(field["mean_score"]).sum())
     above = layer(
         "circle",
         {"size": 55, "color": GREY, "opacity": 1},
         x=number("rank", "", axis=ticks | {"labels": False, "ticks": False}, **scale),
-        y=number(
-            "mean_score", f"teams' mean {dataset.metric.upper()}", axis={"tickCount": 4}, padding=8, **log
-        ),
+        y=number("mean_score", f"teams' mean {dataset.metric.upper()}", axis=levels, padding=8, **log),
         tooltip=tips("team", "rank", "mean_rank:.2f", "mean_score:.3f"),
         table="teams",
     )
@@ -173,12 +185,12 @@ def teams(view: View) -> Figure:
         ),
         layer("text", {"align": "left", "dx": 10, "color": INK}, text={"field": "label"}, **ours),
     ]
-    width = FULL - 150
+    across = FULL - 150
     spec = {
         "spacing": 10,
         "vconcat": [
-            above | {"width": width, "height": 150},
-            {"data": {"name": "rows"}, "width": width, "height": {"step": 23}, "layer": below},
+            above | {"width": across, "height": 150},
+            {"data": {"name": "rows"}, "width": across, "height": {"step": 23}, "layer": below},
         ],
     }
     other_gold = dataset.published is not None and dataset.published.gold is not None
@@ -189,6 +201,7 @@ def teams(view: View) -> Figure:
         caption="Above, the teams in their order; below, the place that each entry alone would have taken."
         + " Places are on the test data that the teams were scored on, which differ from the leaderboard's."
         * other_gold
+        + f" No dot stands for the {counted(lacking, 'team')} with blocks missing." * bool(lacking)
         + left_out,
         wide=True,
     )

@@ -10,10 +10,11 @@ from phosphobench.arrays import Floats
 from phosphobench.reporting.charts.style import GREY, by_kind, layer, number, tips
 from phosphobench.reporting.figure import Spec
 
-_HALF, _FULL = (440, 290), (960, 250)
+_HALF, _FULL = (440, 290), (960, 290)
 _LETTER, _LINE, _DOT = 6.3, 14, 6
-_LONGEST_LABEL = 190
-_RISES = (0, -13, 13, -26, 26, -39, 39, -52, 52, -65, 65)
+_LONGEST_LABEL = 400
+_RISES = sorted(range(-9 * _LINE, 10 * _LINE, _LINE), key=abs)
+MOST_POINTS = 10
 
 
 def place_labels(points: Floats, widths: Floats, size: Floats) -> Floats:

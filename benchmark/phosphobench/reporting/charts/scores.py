@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from phosphobench.model.gold import EdgeGold
-from phosphobench.reporting.charts.scatter import labelled_scatter
+from phosphobench.reporting.charts.scatter import MOST_POINTS, labelled_scatter
 from phosphobench.reporting.charts.style import (
     FULL,
     GREY,
@@ -28,7 +28,7 @@ from phosphobench.reporting.view import NothingToDraw, View, cut, score_title, u
 
 _MOST_UNITS = 320
 _MOST_UNITS_NAMED = 70
-_MOST_POINTS = 14
+_ROC_WITH_LONG_NAMES = 760
 _FDR = 0.05
 _SHORTEST_SECONDS = 1e-4
 
@@ -66,7 +66,7 @@ def heatmap(view: View) -> Figure:
     tooltip = tips("method", "unit", "score:.3f", "q:.2~g")
     colour = number("score") | {
         "scale": scale,
-        "legend": {"title": metric, "tickCount": 4, "gradientLength": min(150, 25 * len(methods))},
+        "legend": {"title": metric, "tickCount": 4, "gradientLength": 120},
     }
     gap = {"stroke": "white", "strokeWidth": 1} if named else {"width": {"band": 1.15}}
     layers = [
@@ -93,7 +93,7 @@ def heatmap(view: View) -> Figure:
         marks = f", and a dot marks a score better than random (FDR < {_FDR:.0%})"
     failed = " A cross marks a failure." * bool(rows["score"].isna().any())
     return Figure(
-        chart(min(FULL, 330 + 45 * len(units)), 25 * len(methods), *layers),
+        chart(min(FULL, 330 + 250 * view.wide + 45 * len(units)), 25 * len(methods), *layers),
         {"rows": rows},
         title=f"{metric} by {unit}",
         caption=f"Yellow is better{marks}.{failed}{left_out}"
@@ -114,7 +114,7 @@ def roc(view: View) -> Figure:
         "rule", {"color": "#c5cdd5"}, x={"datum": 0}, y={"datum": 0}, x2={"datum": 1}, y2={"datum": 1}
     )
     spec = chart(
-        HALF,
+        _ROC_WITH_LONG_NAMES if view.wide else HALF,
         310,
         diagonal | {"data": {"values": [{}]}},
         layer("line", **at, **by_method(kinds, rows["method"].unique())),
@@ -125,6 +125,7 @@ def roc(view: View) -> Figure:
         spec,
         {"rows": rows},
         title="ROC curves",
+        wide=view.wide,
         caption=f"{averaged} nearer the top left corner, the better.{left_out}",
     )
 
@@ -137,28 +138,29 @@ def _against_score(view: View, ranked: pd.DataFrame, x: pd.Series | None, lackin
 
 
 def specificity(view: View) -> Figure:
-    ranked, left_out = view.best(_MOST_POINTS)
+    ranked, left_out = view.best(MOST_POINTS)
     rows = _against_score(view, ranked, ranked.get("target_specificity"), "target specificity")
     titles = ("target specificity", score_title(view.dataset))
-    spec, rows = labelled_scatter(rows, titles, reference(x=0), reference(y=0.5), within=[(0, 0.5)])
+    spec, rows = labelled_scatter(rows, titles, reference(x=0), within=[(0, 0.5)], wide=view.wide)
     return Figure(
         spec,
         {"rows": rows},
         title="AUROC against target specificity",
+        wide=view.wide,
         caption="Near the vertical line, an entry scores as well from a decoy as from the inhibitor's real "
         f"target, and so says little about who acts on whom.{left_out}",
     )
 
 
 def run_time(view: View) -> Figure:
-    ranked, left_out = view.best(_MOST_POINTS)
+    ranked, left_out = view.best(MOST_POINTS)
     seconds: Counter[str] = Counter()
     for job in view.result.info.get("jobs", ()):
         if job["dataset"] == view.dataset.name:
             seconds[job["method"]] += job["seconds"]
     times = ranked["method"].map(dict(seconds)).astype(float).clip(lower=_SHORTEST_SECONDS)
     rows = _against_score(view, ranked, times, "run times")
-    wide = not isinstance(view.dataset.gold, EdgeGold)  # there it stands beside the ROC curves
+    wide = view.wide or not isinstance(view.dataset.gold, EdgeGold)  # there it stands beside the ROC curves
     spec, rows = labelled_scatter(
         rows, ("seconds (log scale)", score_title(view.dataset)), log_x=True, wide=wide
     )

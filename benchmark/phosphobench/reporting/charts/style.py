@@ -23,12 +23,16 @@ MOST_ROWS = 30
 MOST_LINES = len(SERIES)
 
 
-def chart(width: int, height: int, *layers: Spec, **more: Any) -> Spec:
-    """Layers over the table `rows`. The width includes axes and legends."""
+def width(wide: bool) -> int:
+    return FULL if wide else HALF
+
+
+def chart(pixels: int, height: int, *layers: Spec, **more: Any) -> Spec:
+    """Layers over the table `rows`. The width, `pixels`, includes axes and legends."""
     fit = {"type": "fit-x", "contains": "padding"}
     return {
         "data": {"name": "rows"},
-        "width": width,
+        "width": pixels,
         "height": height,
         "autosize": fit,
         "layer": list(layers),
@@ -91,7 +95,6 @@ def by_method(kinds: Mapping[str, str], drawn: Collection[str], **legend: Any) -
         "symbolType": "stroke",
         "symbolSize": 420,
         "symbolStrokeWidth": 2.5,
-        "labelLimit": 170,
         **legend,
     }
     return {"color": keyed("method", colours, **legend), "strokeDash": keyed("method", dashes, **legend)}
