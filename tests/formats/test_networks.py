@@ -70,6 +70,7 @@ def test_written_scores_and_names_come_back_exactly(tmp_path):
         ("n.eda", "A (1) B = 1\nA (1) B = 2\n", "line 2: A → B has the score 2, but 1 on line 1"),
         ("n.sif", "A 1 B\nA 1 CC\n", "line 2: unknown protein 'CC'. The nearest name is 'C'"),
         ("n.csv", "source,target,p\nA,B,0.1\n", "line 1: is column 'p' the score"),
+        ("n.csv", ",A,B,C\nA,0,1,0\nB,0,0,1\nD,0,0,0\n", "line 1: .*'D' is not both across the top and down"),
         ("n.graphml", "<graphml", "not GraphML"),
     ],
 )

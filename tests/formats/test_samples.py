@@ -61,6 +61,7 @@ SAVED = {
     "other names for the control": CLEAN.replace("DMSO,0,1", "none,0,1")
     .replace("DMSO,5", ",5")
     .replace("DMSO", "Control"),
+    "full stop": CLEAN.replace("DMSO,5", "DMSO.,5"),
     "empty last column": CLEAN.replace("\n", ",\n"),
     "repeated header": "\n".join([HEADER, *ROWS[:3], HEADER, *ROWS[3:]]),
     "notes column": "\n".join(["notes," + HEADER, *("fine," + row for row in ROWS)]),
@@ -101,6 +102,7 @@ def test_every_layout_gives_the_same_data(read, tmp_path):
         (CLEAN.replace("3.25,0.75", "3.25"), "line 7: 6 cells, but the header has 7"),
         (CLEAN.replace("MEKi,5,", "MEKi,soon,"), "line 7: 'soon' is not a time"),
         (CLEAN.replace("HeLa,EGF,MEKi,5", ",EGF,MEKi,5"), "line 7: the cell line is empty"),
+        (CLEAN + "Average,,,36,1,2.4,2", "line 9: 'Average' is no sample"),
         (CLEAN.replace("ERK", "akt"), "line 1: two columns are called 'akt'"),
         (CLEAN.replace("HeLa", "HéLa").encode("latin-1"), "line 2: not UTF-8"),
         ("inhibitor,time,protein,value\nDMSO,0,A,1\nDMSO,0,A,2", "line 3: A has a value .* on line 2 too"),

@@ -1,5 +1,6 @@
 """The `phosphobench` program. Exit status: 0 done, 1 some job failed, 2 wrong input or usage."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -41,6 +42,8 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks × or a protein's β
     try:
         build()(prog_name="phosphobench")
     except InputError as error:

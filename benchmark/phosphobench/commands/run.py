@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from phosphobench.commands.evaluation import TABLES, Failures, evaluate, join
+from phosphobench.commands.evaluation import TABLES, Failures, evaluate, join, varying_parameters
 from phosphobench.commands.execution import MethodLike, controls_for, fill_boards, select_method
 from phosphobench.commands.load import Source, listed, scored_boards
 from phosphobench.commands.score import read_entries
@@ -84,6 +84,8 @@ def run(
             )
     tables = evaluate(registry, boards, failures)
     warnings += failures.add_broken_plugins(registry)
+    if any(owner == "method" for owner, _ in varying_parameters(boards).values()):
+        warnings.append("The best of a method's settings here is chosen by test score, which flatters it.")
     tables["failures"] = failures.table()
     notes = list(dict.fromkeys([*(note for board in boards for note in board.dataset.notes), *warnings]))
     result = Result(

@@ -29,19 +29,10 @@ _ROLES = {
     "cf": "cf",
 }
 _ANNOTATIONS = {
-    "inmain",
-    "id",
-    "sample",
-    "sampleid",
-    "well",
-    "plate",
-    "batch",
-    "date",
-    "note",
-    "notes",
-    "comment",
-    "comments",
+    *("inmain", "id", "sample", "sampleid", "samplename", "well", "plate", "batch", "date"),
+    *("note", "notes", "comment", "comments", "remark", "remarks"),
 }
+_SUMMARIES = {"total", "sum", "mean", "average", "median"}
 
 
 @dataclass
@@ -151,10 +142,13 @@ def read_plain(table: Table, position: int) -> Sheet:
     unit = _TIME_HEADING.fullmatch(keyword(headings[roles["time"]]))
     times = minutes(table, rows, roles["time"], (unit and unit[1]) or "min")
     labels: dict[str, list[str]] = {
-        role: [label(row.cells[roles[role]]) for row in rows]
+        role: [label(row.cells[roles[role]]).removesuffix(".") for row in rows]
         for role in ("cell line", "stimulus", "inhibitor", "replicate")
         if role in roles
     }
+    for texts in labels.values():
+        if summary := next((text for text in set(texts) if text.casefold() in _SUMMARIES), None):
+            raise table.error(rows[texts.index(summary)], f"{summary!r} is no sample. Remove the row.")
     if "protein" in roles or "value" in roles:
         if "protein" not in roles or "value" not in roles:
             raise table.error(header, "a long table needs both of the columns 'protein' and 'value'.")

@@ -194,7 +194,8 @@ def _tabular(table: Table) -> dict[str, Edges]:
     table = Table(table.place, table.rows[start:], table.delimiter)
     first, *rest = table.rows
     names = [label(cell) for cell in first.cells if cell.strip()]
-    if rest and all(_is_number(cell) for cell in rest[0].cells[1:]) and not all(map(_is_number, names[-2:])):
+    is_matrix = len(names) > 3 or (rest and all(map(_is_number, rest[0].cells[1:])))
+    if rest and is_matrix and not all(map(_is_number, names[-2:])):
         return {"": _adjacency(table, names)}
     # No header: source and target, then a score, or with an interaction between them as in SIF.
     edges = Edges(table.place)
@@ -260,10 +261,12 @@ def _adjacency(table: Table, headings: list[str]) -> Edges:
     if len(headings) > len(rows) + 1 or sorted(map(str.casefold, parents)) != sorted(
         map(str.casefold, children)
     ):
+        both = set(map(str.casefold, parents)) & set(map(str.casefold, headings))
+        odd = [name for name in (*parents, *headings[1:], headings[0]) if name.casefold() not in both]
         raise table.error(
             first,
-            "neither an edge list (columns source, target and score) nor an adjacency table "
-            "(the same names across the top and down the side).",
+            "neither an edge list (columns source, target and score) nor an adjacency table: "
+            + (f"{odd[0]!r} is not both across the top and down the side." if odd else "a name is repeated."),
         )
     scores = table.numbers(table.body(0, len(children) + 1), range(1, len(children) + 1), children).tolist()
     edges = Edges(table.place)

@@ -63,6 +63,8 @@ def read_submission(
     networks, warnings = {}, []
     for name, context in dataset.by_name.items():
         network = found[name].matrix(context.nodes, dataset.aliases)
+        if not found[name].rows:
+            warnings.append(f"{found[name].place}: has no edges, so all count as 0.")
         if np.isnan(network).any():
             lines = [line for line, _, _, score in found[name].rows if score != score]
             more = f" (and {len(lines) - 1} more)" if len(lines) > 1 else ""

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import statistics
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -31,7 +32,7 @@ class Row(NamedTuple):
 
 def label(cell: str) -> str:
     """A cell as a name: without stray spaces, or the apostrophe that keeps a spreadsheet from running it."""
-    text = " ".join(cell.split())
+    text = unicodedata.normalize("NFC", " ".join(cell.split()))
     return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_STARTS) else text
 
 
