@@ -21,7 +21,7 @@ results: $(VENV)/.has-product
 	$(BIN)/python results/regenerate.py
 
 benchmark: $(VENV)/.has-peers
-	$(BIN)/pytest tests/speed -o python_files='bench_*.py' --benchmark-disable-gc $(ARGS)
+	$(BIN)/pytest tests/speed -o python_files='bench_*.py' --benchmark-quiet $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
