@@ -30,7 +30,7 @@ def blocks(page):
     ]
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_a_pages_examples_run(page, tmp_path, monkeypatch, request):
     if any(re.search("dream-|hill2017|chen2009|reproduce", code) for *_, code in blocks(page)):
         request.getfixturevalue("data")
