@@ -40,7 +40,7 @@ def transitions(context: Context) -> Transitions:
     """The replicate-averaged steps. Gaps of one or two samples are filled; no step spans a longer one."""
     own = context.courses()
     end = own.times.max(initial=0)
-    courses = context.extended_courses(after=end)
+    courses = context.extended_courses(after=end) if np.isnan(own.mean).any() else own
     kept = [courses.conditions.index(condition) for condition in own.conditions]
     values = fill_gaps(courses.mean[kept], courses.times, _LONGEST_GAP_FILLED)[:, courses.times <= end]
     times = courses.times[courses.times <= end]

@@ -72,7 +72,9 @@ def _challenge_ranks(board: pb.Board) -> list[int | None]:
 def team_standings(dataset: pb.Dataset) -> pd.DataFrame:
     """The published teams' ranking, rebuilt from their scores: team, rank, mean_rank, mean_score."""
     assert dataset.published is not None
-    table = standings(dataset.published.scores.drop(columns=list(dataset.unranked)), dataset.metric)
+    scores = dataset.published.scores.drop(columns=list(dataset.unranked))
+    # As published, a team's mean is over the units that it has.
+    table = standings(scores, dataset.metric).assign(mean_score=scores.mean(axis=1))
     return table.sort_values("rank", kind="stable").rename_axis("team").reset_index()
 
 

@@ -8,7 +8,6 @@ import pandas as pd
 import phosphobench as pb
 from phosphobench.arrays import divide, without_diagonal
 from phosphobench_scorers.ensembles.aggregate import scale
-from phosphobench_scorers.ensembles.structure import known_edges
 
 THRESHOLD = 0.2
 _MOST_EDGES_PER_NODE = 10
@@ -26,7 +25,7 @@ def cell_line_networks(board: pb.Board) -> dict[str, pd.DataFrame]:
         for (line, nodes), contexts in lines.items():
             if len(contexts) > 1:
                 networks = np.array([entry.outputs[context.name] for context in contexts])
-                mean, known = without_diagonal(networks.mean(axis=0)), known_edges(contexts[0])
+                mean, known = without_diagonal(networks.mean(axis=0)), contexts[0].known_edges
                 strongest = np.argsort(-mean, axis=None, kind="stable")[: _MOST_EDGES_PER_NODE * len(nodes)]
                 edge = np.unravel_index(strongest[mean.flat[strongest] > threshold], mean.shape)
                 columns = {
@@ -34,7 +33,7 @@ def cell_line_networks(board: pb.Board) -> dict[str, pd.DataFrame]:
                     "target": np.array(nodes)[edge[1]],
                     "score": mean[edge],
                     "contexts_above": (networks > threshold).sum(axis=0)[edge],
-                    "in_prior": False if known is None else known[edge] > 0,
+                    "in_prior": False if known is None else known[edge],
                 }
                 tables.append(pd.DataFrame({"method": entry.name, "cell_line": line, **columns}))
     return {"cell_line_networks": pd.concat(tables, ignore_index=True)} if tables else {}

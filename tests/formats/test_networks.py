@@ -7,8 +7,9 @@ import pytest
 
 import phosphobench as pb
 from phosphobench import limits
+from phosphobench.formats.edges import edge_list, write_eda, write_graphml
 from phosphobench.formats.files import read_bundle
-from phosphobench.formats.networks import edge_table, read_network, write_eda, write_graphml
+from phosphobench.formats.networks import read_network
 from phosphobench.formats.tables import to_csv
 
 NODES = ["A", "B", "C"]
@@ -30,6 +31,10 @@ UNSCORED = {
 }
 
 
+def edge_table(nodes, network):
+    return pd.DataFrame(edge_list(nodes, network), columns=["source", "target", "score"])
+
+
 @pytest.mark.parametrize("name", SCORED | UNSCORED)
 def test_every_format_gives_the_same_network(name, tmp_path):
     (tmp_path / name).write_text((SCORED | UNSCORED)[name])
@@ -44,7 +49,7 @@ def test_dataframes_are_networks_too():
 
 def test_graphml_agrees_with_networkx_both_ways(tmp_path):
     nodes = ["<script>", 'a "b" & c', "=1+1"]
-    (tmp_path / "ours.graphml").write_bytes(write_graphml(nodes, {"<x>": edge_table(nodes, WEIGHTS)}))
+    (tmp_path / "ours.graphml").write_bytes(write_graphml(nodes, {"<x>": edge_list(nodes, WEIGHTS)}))
     graph = nx.read_graphml(tmp_path / "ours.graphml")
     np.testing.assert_array_equal(nx.to_numpy_array(graph, nodes, weight="score"), WEIGHTS)
     nx.write_graphml(
@@ -55,7 +60,7 @@ def test_graphml_agrees_with_networkx_both_ways(tmp_path):
 
 def test_written_scores_and_names_come_back_exactly(tmp_path):
     nodes, network = ["=1+1", "-x", "p 53", "@a"], np.random.default_rng(0).random((4, 4))
-    (tmp_path / "n.eda").write_bytes(write_eda(edge_table(nodes, network)))
+    (tmp_path / "n.eda").write_bytes(write_eda(edge_list(nodes, network)))
     (tmp_path / "n.csv").write_bytes(to_csv(edge_table(nodes, network)))
     for name in ("n.eda", "n.csv"):
         np.testing.assert_array_equal(read_network(tmp_path / name).matrix(nodes), network)
@@ -78,6 +83,20 @@ def test_a_fault_is_named_with_its_file_and_line(name, text, message, tmp_path):
     (tmp_path / name).write_text(text)
     with pytest.raises(pb.InputError, match=f"{name}.*{message}"):
         read_network(tmp_path / name).matrix(NODES)
+
+
+def test_csv_is_what_pandas_writes():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "a,b": rng.choice(['say "hi"', "x,y", "two\nlines", "plain", None], 50),
+            "number": rng.choice([0.1, -1e-300, 2.0, np.nan, np.inf], 50),
+            "count": pd.array(rng.choice([1, -2, None], 50), "Int64"),
+            "flag": rng.random(50) < 0.5,
+            "mixed": [1, True, "x", None, 1.0] * 10,
+        }
+    )
+    assert to_csv(frame).decode() == frame.to_csv(index=False)
 
 
 def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):

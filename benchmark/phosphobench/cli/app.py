@@ -9,6 +9,7 @@ import typer
 import phosphobench as pb
 from phosphobench.cli.commands import COMMANDS
 from phosphobench.errors import InputError
+from phosphobench.memory import spare_the_collector
 from phosphobench.plugins.registry import Registry, in_order
 
 
@@ -42,6 +43,7 @@ def build() -> typer.Typer:
 
 
 def main() -> None:
+    spare_the_collector()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks × or a protein's β
     try:

@@ -3,29 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import pandas as pd
-
+from phosphobench.arrays import Floats
 from phosphobench.errors import InputError, resolve
-from phosphobench.formats.networks import edge_table, write_eda, write_graphml, write_sif
+from phosphobench.formats.edges import edge_list, edges_of_contexts, write_eda, write_graphml, write_sif
 from phosphobench.formats.predictions import write_predictions
 from phosphobench.formats.submissions import write_submission
 from phosphobench.formats.tables import to_csv
-from phosphobench.model.board import Entry
+from phosphobench.model.dataset import Dataset
 from phosphobench.results import Result, open_run
 from phosphobench.storage.atomic import write_atomically
 
 _SUFFIXES = (".zip", ".csv", ".sif", ".eda", ".graphml")
-
-
-def edge_tables(entry: Entry) -> dict[str, pd.DataFrame]:
-    return {name: edge_table(entry.dataset[name].nodes, network) for name, network in entry.outputs.items()}
-
-
-def edges_of_contexts(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """The table of `edges.csv`."""
-    columns = ["context", "source", "target", "score"]
-    frames = [table.assign(context=name)[columns] for name, table in tables.items()]
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=columns)
 
 
 def export(
@@ -62,23 +50,22 @@ def export(
     elif entry.dataset.task == "forecast":
         raise InputError(f"{entry.dataset.name} has predictions, not networks. Export them as .zip.")
     else:
-        tables = {name: table[:top] for name, table in edge_tables(entry).items()}
-        if context is not None:
-            tables = {(name := resolve("context", context, tables)): tables[name]}
-        content = _networks(entry, tables, suffix)
+        names = entry.outputs if context is None else [resolve("context", context, entry.outputs)]
+        content = _networks(entry.dataset, {name: entry.outputs[name] for name in names}, top, suffix)
     write_atomically(out, content)
     return out
 
 
-def _networks(entry: Entry, tables: dict[str, pd.DataFrame], suffix: str) -> bytes:
+def _networks(dataset: Dataset, networks: Mapping[str, Floats], top: int | None, suffix: str) -> bytes:
     if suffix == ".csv":
-        return to_csv(edges_of_contexts(tables))
+        return to_csv(edges_of_contexts(dataset, networks, top))
+    lists = {name: edge_list(dataset[name].nodes, network, top) for name, network in networks.items()}
     if suffix == ".graphml":
         return write_graphml(
-            list(dict.fromkeys(node for name in tables for node in entry.dataset[name].nodes)), tables
+            list(dict.fromkeys(node for name in lists for node in dataset[name].nodes)), lists
         )
-    if len(tables) == 1:
-        return (write_sif if suffix == ".sif" else write_eda)(*tables.values())
+    if len(lists) == 1:
+        return (write_sif if suffix == ".sif" else write_eda)(*lists.values())
     if suffix == ".sif":
-        return b"".join(write_sif(table, interaction=name) for name, table in tables.items())
-    raise InputError(f"an EDA file holds one network. Pick it with --context, such as {next(iter(tables))}.")
+        return b"".join(write_sif(edges, interaction=name) for name, edges in lists.items())
+    raise InputError(f"an EDA file holds one network. Pick it with --context, such as {next(iter(lists))}.")

@@ -10,10 +10,9 @@ import pandas as pd
 
 from phosphobench.commands.evaluation import Failures, evaluate
 from phosphobench.commands.execution import MethodLike, fill_boards, select_method
-from phosphobench.commands.export import edge_tables, edges_of_contexts
 from phosphobench.commands.load import Data, listed, load_board
 from phosphobench.errors import InputError
-from phosphobench.formats.networks import write_graphml
+from phosphobench.formats.edges import edge_list, edges_of_contexts, write_graphml
 from phosphobench.formats.submissions import file_stem
 from phosphobench.model.dataset import Dataset
 from phosphobench.plugins.registry import Registry
@@ -61,26 +60,24 @@ def infer(
     if not board.entries and all(row[3] == "skipped" for row in failures.rows):
         raise InputError(f"{selection.label} can't run on {given.name}: it {failures.rows[0][4]}.")
 
-    notes, edges, attachments = list(given.notes), {}, {}
+    notes, outputs, attachments = list(given.notes), {}, {}
     if board.entries:
         outputs = {
             name: network * np.outer(*[given[name].varying] * 2)
             for name, network in board.entries[0].outputs.items()
         }
         board.entries[0] = replace(board.entries[0], outputs=outputs)
-        edges = edge_tables(board.entries[0])
     if constant := sorted(
         {node for c in given.contexts for node, varies in zip(c.nodes, c.varying, strict=True) if not varies}
     ):
         notes.append(f"No edges where they are constant: {', '.join(constant)}.")
-    for name, table in edges.items() if out is not None else ():
-        attachments[f"networks/{file_stem(name)}.graphml"] = write_graphml(
-            given[name].nodes, {name: table[:GRAPHML_EDGES]}
-        )
+    for name, network in outputs.items() if out is not None else ():
+        edges = edge_list(given[name].nodes, network, GRAPHML_EDGES)
+        attachments[f"networks/{file_stem(name)}.graphml"] = write_graphml(given[name].nodes, {name: edges})
     tables = evaluate(registry, [board], failures)
     notes += failures.add_broken_plugins(registry)
     del tables["scores"], tables["leaderboard"]
-    tables = {"edges": edges_of_contexts(edges), **tables, "failures": failures.table()}
+    tables = {"edges": edges_of_contexts(given, outputs), **tables, "failures": failures.table()}
     result = Result(
         command="infer",
         tables=tables,

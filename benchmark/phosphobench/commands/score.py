@@ -39,7 +39,10 @@ def score(
             board.entries = [entry for entry in board.entries if entry.kind != "ensemble"]
             board.seed = board.seed if seed is None else seed
         info: dict[str, Any] = {key: earlier.info[key] for key in ("methods", "jobs") if key in earlier.info}
-        notes = earlier.notes
+        notes, methods = earlier.notes, {method["name"] for method in info.get("methods", ())}
+        for row in earlier.tables["failures"].itertuples(index=False) if methods else ():
+            if row.method in methods and row.dataset in [board.dataset.name for board in boards]:
+                failures.add(*row)
     elif dataset is None or not paths:
         raise InputError("give a submission, and with -d the dataset that it is for.")
     else:

@@ -9,8 +9,9 @@ import numpy as np
 
 from phosphobench.arrays import Floats
 from phosphobench.errors import InputError, listing, resolve
+from phosphobench.formats.edges import edge_list, write_eda, write_sif
 from phosphobench.formats.files import read_bundle, zipped
-from phosphobench.formats.networks import Edges, edge_table, parse_networks, write_eda, write_sif
+from phosphobench.formats.networks import Edges, parse_networks
 from phosphobench.model.dataset import Dataset
 
 
@@ -124,6 +125,6 @@ def write_submission(team: str, dataset: Dataset, networks: Mapping[str, Floats]
     files: dict[str, bytes] = {}
     for name, network in networks.items():
         stem = file_stem(team, "Network-Insilico") if name == "insilico" else file_stem(team, name, "Network")
-        edges = edge_table(dataset[name].nodes, network * factor)
+        edges = edge_list(dataset[name].nodes, network * factor)
         files |= {f"{stem}.eda": write_eda(edges), f"{stem}.sif": write_sif(edges)}
     return zipped(files)

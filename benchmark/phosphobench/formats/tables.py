@@ -104,7 +104,10 @@ class Table:
 
 
 def to_number(cell: str) -> float:
-    return np.nan if cell.casefold() in MISSING else float(cell.replace(",", ".").replace("−", "-"))
+    try:
+        return float(cell)
+    except ValueError:
+        return np.nan if cell.casefold() in MISSING else float(cell.replace(",", ".").replace("−", "-"))
 
 
 def read_tables(path: Path) -> list[Table]:
@@ -177,18 +180,19 @@ def the_table(tables: Sequence[Table], is_wanted: Callable[[Table], bool]) -> Ta
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+    rows = zip(*(_csv_column(column) for _, column in frame.items()), strict=True)
+    return "\n".join([",".join(map(_csv_cell, frame.columns)), *map(",".join, rows), ""]).encode()
 
-    def defused(value: Any) -> Any:
-        return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
 
-    def cells(column: pd.Series) -> list[Any]:
-        values: list[Any] = column.to_numpy(object, na_value=None).tolist()
-        if pd.api.types.is_numeric_dtype(column) or not any(defused(v) is not v for v in set(values)):
-            return values
-        return list(map(defused, values))
+def _csv_column(column: pd.Series) -> list[str]:
+    """Each distinct value is written once, which makes long tables several times as fast as `csv` does."""
+    if column.dtype == object:  # 1 and True would count as one value
+        return list(map(_csv_cell, column.to_numpy(object, na_value=None)))
+    codes, values = column.factorize()
+    texts = map(str if pd.api.types.is_numeric_dtype(column) else _csv_cell, values.tolist())
+    return list(np.array([*texts, ""], object)[codes].tolist())
 
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(map(defused, frame.columns))
-    writer.writerows(zip(*(cells(column) for _, column in frame.items()), strict=True))
-    return buffer.getvalue().encode()
+
+def _csv_cell(value: Any) -> str:
+    text = "'" * (isinstance(value, str) and value.startswith(FORMULA_STARTS)) + _as_text(value)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text

@@ -43,6 +43,15 @@ class Context(Measurements):
         """The dataset's default prior, if it has any."""
         return next(iter(self.priors.values()), None)
 
+    @property
+    def reference_prior(self) -> str | None:
+        """The prior that says which edges are known: the curated one, as heat reaches nearly every pair."""
+        return "curated" if "curated" in self.priors else next(iter(self.priors), None)
+
+    @property
+    def known_edges(self) -> Bools | None:
+        return None if self.reference_prior is None else self.prior_matrix(self.reference_prior) > 0
+
     def prior_matrix(self, name: str) -> Floats:
         """The named prior as an array. Raises `Unsupported` if the dataset lacks it."""
         if name not in self.priors:

@@ -25,7 +25,14 @@ _STARTING_SECONDS = 120
 _LAST_WORDS_SECONDS = 1
 _LOG_BYTES_KEPT = 20_000
 # The search path is not put in PYTHONPATH, which would mislead any other Python that a method starts.
-_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from phosphobench.runner.worker import main; main()"
+_BOOT = """
+import sys
+sys.path[:] = sys.argv[2:]
+from phosphobench.memory import spare_the_collector
+spare_the_collector()
+from phosphobench.runner.worker import main
+main()
+"""
 # One thread each: jobs fill the cores, and sums come out the same whatever their number.
 _THREAD_VARIABLES = (
     "OMP_NUM_THREADS",

@@ -5,6 +5,7 @@ default; any other change needs a new `FORMAT_VERSION` and a migration.
 """
 
 import dataclasses
+import functools
 import hashlib
 import io
 import json
@@ -21,6 +22,7 @@ from phosphobench.model.gold import Block, CourseGold, DescendantGold, EdgeGold
 from phosphobench.model.measurements import Measurements
 
 FORMAT_VERSION = 1
+_LONGEST_COLUMN_IN_JSON = 1000
 _RECORDS: dict[str, Any] = {
     record.__name__: record
     for record in (
@@ -42,6 +44,7 @@ class _Encoder:
 
     def __init__(self) -> None:
         self.arrays: dict[str, np.ndarray[Any, Any]] = {}
+        self._frames: dict[int, dict[str, Any]] = {}
 
     def encode(self, value: Any) -> Any:
         if value is None or isinstance(value, str | bool | int | float):
@@ -53,7 +56,9 @@ class _Encoder:
         if isinstance(value, np.ndarray):
             return self._array(value)
         if isinstance(value, pd.DataFrame):
-            return {"frame": self._frame(value)}
+            if id(value) not in self._frames:
+                self._frames[id(value)] = {"frame": self._frame(value)}
+            return self._frames[id(value)]
         if isinstance(value, list):
             return [self.encode(item) for item in value]
         if isinstance(value, tuple):
@@ -77,13 +82,24 @@ class _Encoder:
     def _frame(self, frame: pd.DataFrame) -> dict[str, Any]:
         plain_index = frame.index.equals(pd.RangeIndex(len(frame)))
         tree = {"index": None if plain_index else frame.index.tolist(), "columns": frame.columns.tolist()}
-        if all(dtype == np.float64 for dtype in frame.dtypes):
+        if set(frame.dtypes.to_numpy()) <= {np.dtype(float)}:
             return {**tree, "matrix": self._array(frame.to_numpy(float))}
-        cells = [
-            [str(column.dtype), column.to_numpy(object, na_value=None).tolist()]
-            for _, column in frame.items()
-        ]
-        return {**tree, "cells": cells}
+        return {**tree, "cells": [[str(column.dtype), self._column(column)] for _, column in frame.items()]}
+
+    def _column(self, column: pd.Series) -> Any:
+        if len(column) > _LONGEST_COLUMN_IN_JSON and column.dtype == np.float64:
+            return self._array(column.to_numpy())
+        if len(column) > _LONGEST_COLUMN_IN_JSON and column.dtype == "str":
+            codes, texts = column.factorize(use_na_sentinel=False)
+            codes = codes.astype(np.min_scalar_type(len(texts)))
+            return {"coded": [texts.to_numpy(object, na_value=None).tolist(), self._array(codes)]}
+        return column.to_numpy(object, na_value=None).tolist()
+
+
+@functools.lru_cache(maxsize=16, typed=True)
+def _labels(*labels: Any) -> pd.Index:
+    """Contexts mostly share their nodes, and an index takes longer to make than a frame."""
+    return pd.Index(labels)
 
 
 def _decode(tree: Any, arrays: Mapping[str, Any]) -> Any:
@@ -94,6 +110,8 @@ def _decode(tree: Any, arrays: Mapping[str, Any]) -> Any:
     match next(iter(tree.items())):
         case "array", name:
             return arrays[name]
+        case "coded", [texts, codes]:
+            return pd.array(texts, "str").take(_decode(codes, arrays).astype(int))
         case "tuple", items:
             return tuple(_decode(items, arrays))
         case "map", pairs:
@@ -101,12 +119,14 @@ def _decode(tree: Any, arrays: Mapping[str, Any]) -> Any:
         case "record", [name, fields]:
             return _RECORDS[name](**{key: _decode(item, arrays) for key, item in fields.items()})
         case "frame", {"matrix": matrix, "index": index, "columns": columns}:
-            return pd.DataFrame(_decode(matrix, arrays), index=index, columns=columns)
+            rows = None if index is None else _labels(*index).view()
+            return pd.DataFrame(_decode(matrix, arrays), index=rows, columns=_labels(*columns).view())
         case "frame", {"cells": cells, "index": index, "columns": columns}:
             data = {
-                name: pd.array(values, dtype) for name, (dtype, values) in zip(columns, cells, strict=True)
+                name: pd.array(values if isinstance(values, list) else _decode(values, arrays), dtype)
+                for name, (dtype, values) in zip(columns, cells, strict=True)
             }
-            return pd.DataFrame(data, index=index)
+            return pd.DataFrame(data, index=index, copy=False)
     raise ValueError(f"unknown entry {next(iter(tree))!r}")
 
 

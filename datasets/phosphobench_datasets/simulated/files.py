@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 
 from phosphobench.arrays import Floats
-from phosphobench.commands.export import edges_of_contexts
 from phosphobench.commands.load import Source, listed, load_board
 from phosphobench.errors import InputError
+from phosphobench.formats.edges import edge_list, edges_of_contexts
 from phosphobench.formats.midas import write_midas
-from phosphobench.formats.networks import edge_table
 from phosphobench.model.context import Context
 from phosphobench.model.dataset import Dataset
 from phosphobench.model.gold import DescendantGold
@@ -45,17 +44,17 @@ def simulate(
             f"{simulated.name} is not simulated. Name a simulator, as in erbb-contexts, or a model's TOML."
         )
     data = _all_samples(simulated)
-    networks = {c.name: edge_table(c.nodes, simulated.structure[c.name]) for c in simulated.contexts}
     tables = {
         "data": pd.concat([data.samples, data.measured], axis=1),
-        "network": edges_of_contexts(networks).drop(columns="score"),
+        "network": edges_of_contexts(simulated, simulated.structure).drop(columns="score"),
     }
     notes = [f"{simulated.name}: {len(data.samples):,} samples × {len(data.nodes)} nodes.", *simulated.notes]
     if isinstance(simulated.gold, DescendantGold):
         tables["descendants"] = _descendants(simulated, simulated.gold)
         notes.append(_agreement(tables["descendants"]))
     if (prior := simulated.contexts[0].prior) is not None:
-        tables["prior"] = edge_table(prior.index.tolist(), prior.to_numpy())
+        edges = edge_list(prior.index.tolist(), prior.to_numpy())
+        tables["prior"] = pd.DataFrame(edges, columns=["source", "target", "score"])
     if simulated.task == "forecast":
         notes.append(
             "dataset.toml describes a network task on all regimes: a dataset TOML can't ask for forecasts."

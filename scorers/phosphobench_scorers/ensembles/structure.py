@@ -4,39 +4,35 @@ import numpy as np
 import pandas as pd
 
 import phosphobench as pb
-from phosphobench.arrays import Floats, divide, without_diagonal
-from phosphobench.formats.networks import edge_table
+from phosphobench.arrays import divide, without_diagonal
+from phosphobench.formats.edges import edges_of_contexts
 from phosphobench_scorers.ensembles.aggregate import consensus
 
 _EDGES_PER_NODE = 2
 
 
-def known_edges(context: pb.Context) -> Floats | None:
-    """The prior that says which edges are known: the curated one, as heat reaches nearly every pair."""
-    prior = context.priors.get("curated", context.prior)
-    return None if prior is None else np.asarray(prior, float)
-
-
 @pb.analysis(needs_gold=False)
 def novel_edges(board: pb.Board) -> dict[str, pd.DataFrame]:
     """Of the aggregate's strongest edges in each context (two for each node), those that the prior lacks."""
-    entry, tables = consensus(board), []
+    entry, novel = consensus(board), {}
     for context in board.dataset.contexts:
-        if entry is not None and (known := known_edges(context)) is not None:
+        if entry is not None and (known := context.known_edges) is not None:
             network = without_diagonal(entry.outputs[context.name])
             weakest = np.sort(network, axis=None)[-min(_EDGES_PER_NODE * len(network), network.size)]
-            table = edge_table(context.nodes, network * (network >= weakest) * (known == 0))
-            tables.append(
-                table.assign(method=entry.name, context=context.name)[["method", "context", *table.columns]]
-            )
-    return {"novel_edges": pd.concat(tables, ignore_index=True)} if tables else {}
+            novel[context.name] = network * (network >= weakest) * ~known
+    if entry is None or not novel:
+        return {}
+    table = edges_of_contexts(board.dataset, novel)
+    table.insert(0, "method", entry.name)
+    return {"novel_edges": table}
 
 
 def principal_components(entry: pb.Entry) -> pd.DataFrame:
     """Contexts on the first two components of their edge scores, over the nodes that all have."""
     contexts = entry.dataset.contexts
     common = sorted(set(contexts[0].nodes).intersection(*(context.nodes for context in contexts)))
-    places = [pd.Index(context.nodes).get_indexer(common) for context in contexts]
+    by_nodes = {nodes: pd.Index(nodes).get_indexer(common) for nodes in {c.nodes for c in contexts}}
+    places = [by_nodes[context.nodes] for context in contexts]
     edges = np.array(
         [entry.outputs[c.name][np.ix_(at, at)].ravel() for c, at in zip(contexts, places, strict=True)]
     )

@@ -56,15 +56,10 @@ def strongest(network: Floats, most: int) -> tuple[Ints, Ints, Floats]:
     return top // len(network), top % len(network), scores[top]
 
 
-def _known(context: Context) -> list[str]:
-    """The name of the prior that says which edges are known, if any. Heat reaches nearly every pair."""
-    return ["curated"] if "curated" in context.priors else list(context.priors)[:1]
-
-
 def _statuses(context: Context, gold: Gold | None) -> Ints:
     """Parents × children: positions in `_STATUSES`."""
-    prior = next((context.priors[name] for name in _known(context)), None)
-    outside = np.zeros((len(context.nodes),) * 2, int) if prior is None else 1 * (np.asarray(prior) == 0)
+    prior = context.known_edges
+    outside = np.zeros((len(context.nodes),) * 2, int) if prior is None else 1 * ~prior
     if not isinstance(gold, EdgeGold) or context.name not in gold.edges:
         return np.asarray(outside + _STATUSES.index("edge" if prior is None else "in the prior"))
     true, false = ("true", "false") if prior is None else ("true, in the prior", "false, in the prior")
@@ -156,7 +151,7 @@ def network(
         tables,
         title="Network",
         caption=f"Arrows run from parent to child; equal scores pass the threshold together, up to {most}."
-        + "".join(f" The prior is “{name}”." for name in _known(shown[0]))
+        + f" The prior is “{shown[0].reference_prior}”." * bool(shown[0].priors)
         + " A descendant is right if it changed under the held-out inhibitor." * descendants
         + cut(len(shown), len(contexts), "contexts")
         + cut(_MOST_METHODS, len(offered), "methods")

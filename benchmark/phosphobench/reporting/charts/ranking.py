@@ -24,7 +24,6 @@ from phosphobench.reporting.view import (
     CONTENDERS,
     NothingToDraw,
     View,
-    counted,
     ordinal,
     score_title,
     unit_name,
@@ -162,7 +161,6 @@ def teams(view: View) -> Figure:
     title = f"place among the {len(field)} teams, by mean rank over {unit_name(dataset)}s"
     log: Spec = {"type": "log", "nice": False} if dataset.metric == "rmse" else {}
     levels = {"values": [0.2, 0.3, 0.4, 0.5, 1, 2, 5, 10], "format": ".1f"} if log else {"tickCount": 4}
-    lacking = int(np.isinf(field["mean_score"]).sum())
     above = layer(
         "circle",
         {"size": 55, "color": GREY, "opacity": 1},
@@ -201,7 +199,6 @@ def teams(view: View) -> Figure:
         caption="Above, the teams in their order; below, the place that each entry alone would have taken."
         + " Places are on the test data that the teams were scored on, which differ from the leaderboard's."
         * other_gold
-        + f" No dot stands for the {counted(lacking, 'team')} with blocks missing." * bool(lacking)
         + left_out,
         wide=True,
     )
