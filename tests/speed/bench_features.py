@@ -15,7 +15,7 @@ sizes = pytest.mark.parametrize("size", SIZES)
 
 
 def either(interface, function, *arguments):
-    return function if interface == "python" else ["phosphobench", *arguments]
+    return ["phosphobench", *arguments] if interface == "cli" else function
 
 
 @interfaces
@@ -62,10 +62,11 @@ def test_a_slow_method_on_8_contexts(method, nodes, measure):
     measure(["phosphobench", "infer", f"erbb-contexts:cell_lines=1,nodes={nodes}", "-m", method, "--force"])
 
 
-@interfaces
+@pytest.mark.parametrize("interface", ["loaded", "python", "cli"])
 def test_score_an_sc1a_submission(interface, measure, data):
     path = data / "challenge/entries/alphabeta-Network.zip"
-    measure(either(interface, lambda: pb.score(path, "dream-sc1a"), "score", path, "-d", "dream-sc1a"))
+    dataset = pb.load("dream-sc1a") if interface == "loaded" else "dream-sc1a"
+    measure(either(interface, lambda: pb.score(path, dataset), "score", path, "-d", "dream-sc1a"))
 
 
 def test_all_32_nulls(measure, data, empty_cache):

@@ -60,24 +60,26 @@ class Solver(BaseSolver):
 }
 RUNS = {
     "phosphobench": ["phosphobench", "run", "suite.toml", "--jobs", "1", "-o", "out"],
-    "benchopt": ["benchopt", "run", "peer", "--no-plot"],
+    "benchopt": ["benchopt", "run", "peer", "--no-display"],
+    "benchopt without its report": ["benchopt", "run", "peer", "--no-plot"],
 }
-programs = pytest.mark.parametrize("program", RUNS)
 
 
-@programs
+@pytest.mark.parametrize("program", RUNS)
 @pytest.mark.parametrize("results", ["fresh", "cached"])
 def test_200_empty_jobs(results, program, measure):
     for name, text in FILES.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text)
     if results == "cached":
-        measure(RUNS[program])
+        measure(RUNS[program], before=lambda: shutil.rmtree("peer/outputs", ignore_errors=True))
     else:
         command = RUNS[program] + ["--force"] * (program == "phosphobench")
-        measure(command, before=lambda: shutil.rmtree("peer/__cache__", ignore_errors=True))
+        measure(
+            command, before=lambda: [shutil.rmtree(f"peer/{name}", True) for name in ("__cache__", "outputs")]
+        )
 
 
-@programs
+@pytest.mark.parametrize("program", ["phosphobench", "benchopt"])
 def test_help(program, measure):
     measure([program, "--help"])

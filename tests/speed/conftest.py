@@ -52,7 +52,11 @@ def measure(benchmark, request, tmp_path, monkeypatch):
             started = time.perf_counter()
             call()
             once = time.perf_counter() - started > _LONG_SECONDS
-        benchmark.pedantic(call, setup=lambda: before() and None, rounds=1 if once else 3)
+
+        def setup():
+            before()
+
+        benchmark.pedantic(call, setup=setup, rounds=1 if once else 3)
         _rows.append(
             (request.node.name.removeprefix("test_"), benchmark.stats["median"], benchmark.extra_info)
         )

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -62,7 +63,7 @@ class Edges:
         index |= {
             a.casefold(): index[n.casefold()] for a, n in (aliases or {}).items() if n.casefold() in index
         }
-        lines, sources, targets, scores = zip(*self.rows, strict=True) if self.rows else ((), (), (), ())
+        lines, sources, targets, scores = (list(map(itemgetter(i), self.rows)) for i in range(4))
         position = {
             name: index.get(name.casefold(), -1) for name in {*sources, *targets, *dict(self.lone).values()}
         }

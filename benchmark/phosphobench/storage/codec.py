@@ -96,38 +96,43 @@ class _Encoder:
         return column.to_numpy(object, na_value=None).tolist()
 
 
-@functools.lru_cache(maxsize=16, typed=True)
-def _labels(*labels: Any) -> pd.Index:
-    """Contexts mostly share their nodes, and an index takes longer to make than a frame."""
-    return pd.Index(labels)
+class _Decoder:
+    """Contexts share their priors and their nodes, so each frame and index is made once."""
 
+    def __init__(self, arrays: Mapping[str, Any]) -> None:
+        self._arrays = arrays
+        self._labels = functools.lru_cache(None, typed=True)(lambda *labels: pd.Index(labels))
+        self._matrix = functools.cache(self._new_matrix)
 
-def _decode(tree: Any, arrays: Mapping[str, Any]) -> Any:
-    if isinstance(tree, list):
-        return [_decode(item, arrays) for item in tree]
-    if not isinstance(tree, dict):
-        return tree
-    match next(iter(tree.items())):
-        case "array", name:
-            return arrays[name]
-        case "coded", [texts, codes]:
-            return pd.array(texts, "str").take(_decode(codes, arrays).astype(int))
-        case "tuple", items:
-            return tuple(_decode(items, arrays))
-        case "map", pairs:
-            return {_decode(key, arrays): _decode(item, arrays) for key, item in pairs}
-        case "record", [name, fields]:
-            return _RECORDS[name](**{key: _decode(item, arrays) for key, item in fields.items()})
-        case "frame", {"matrix": matrix, "index": index, "columns": columns}:
-            rows = None if index is None else _labels(*index).view()
-            return pd.DataFrame(_decode(matrix, arrays), index=rows, columns=_labels(*columns).view())
-        case "frame", {"cells": cells, "index": index, "columns": columns}:
-            data = {
-                name: pd.array(values if isinstance(values, list) else _decode(values, arrays), dtype)
-                for name, (dtype, values) in zip(columns, cells, strict=True)
-            }
-            return pd.DataFrame(data, index=index, copy=False)
-    raise ValueError(f"unknown entry {next(iter(tree))!r}")
+    def decode(self, tree: Any) -> Any:
+        if isinstance(tree, list):
+            return [self.decode(item) for item in tree]
+        if not isinstance(tree, dict):
+            return tree
+        match next(iter(tree.items())):
+            case "array", name:
+                return self._arrays[name]
+            case "coded", [texts, codes]:
+                return pd.array(texts, "str").take(self.decode(codes).astype(int))
+            case "tuple", items:
+                return tuple(self.decode(items))
+            case "map", pairs:
+                return {self.decode(key): self.decode(item) for key, item in pairs}
+            case "record", [name, fields]:
+                return _RECORDS[name](**{key: self.decode(item) for key, item in fields.items()})
+            case "frame", {"matrix": matrix, "index": index, "columns": columns}:
+                return self._matrix(matrix["array"], index and tuple(index), tuple(columns))
+            case "frame", {"cells": cells, "index": index, "columns": columns}:
+                data = {
+                    name: pd.array(values if isinstance(values, list) else self.decode(values), dtype)
+                    for name, (dtype, values) in zip(columns, cells, strict=True)
+                }
+                return pd.DataFrame(data, index=index, copy=False)
+        raise ValueError(f"unknown entry {next(iter(tree))!r}")
+
+    def _new_matrix(self, name: str, index: tuple[Any, ...] | None, columns: tuple[Any, ...]) -> pd.DataFrame:
+        rows = None if index is None else self._labels(*index).view()
+        return pd.DataFrame(self._arrays[name], index=rows, columns=self._labels(*columns).view())
 
 
 def digest(value: Any) -> str:
@@ -148,7 +153,7 @@ def load(path: Path) -> Any:
         try:
             with np.load(file, allow_pickle=False) as archive:
                 arrays = dict(archive)
-            return _decode(json.loads(arrays["tree"].tobytes()), arrays)
+            return _Decoder(arrays).decode(json.loads(arrays["tree"].tobytes()))
         except Exception as error:  # zipfile, zlib, NumPy and json each have their own
             raise ValueError(f"damaged file ({error})") from error
 
