@@ -187,6 +187,16 @@ def test_a_prior_keeps_paths_through_unmeasured_names(lab):
         pb.load(lab('prior = "p.sif"', p_sif="AKT1 1 MTOR\n"))
 
 
+def test_a_named_dataset_takes_a_prior_and_targets():
+    prior = pd.DataFrame({"source": ["ab1"], "target": ["AB2"]})
+    result = pb.infer("erbb-insilico", "prior-only", prior=prior, targets={"inh1": "AB3"}, debug=True)
+    assert result.edges.to_numpy().tolist() == [["insilico", "AB1", "AB2", 1]]
+    before = pb.load("erbb-insilico").contexts[0].targets
+    assert result.board().dataset.contexts[0].targets == {**before, "INH1": ("AB3",)}
+    with pytest.raises(pb.InputError, match="--scale is for data files"):
+        pb.infer("erbb-insilico", "correlation", scale="log2")
+
+
 def test_heat_diffuses_over_a_network_of_20000_genes(lab):
     graph = nx.barabasi_albert_graph(20_000, 2, seed=0)
     sif = "".join(f"g{a} pp g{b}\n" for a, b in graph.edges)

@@ -19,6 +19,7 @@ from phosphobench.runner.invoke import refuse_inside_method
 
 Source: TypeAlias = str | Path | pd.DataFrame | Dataset
 Data: TypeAlias = Source | Sequence[Source]
+_OPTIONS = ("prior", "targets", "scale", "context_by", "control", "until")
 
 
 def listed(value: object) -> list[Any]:
@@ -45,30 +46,43 @@ def load_board(
     settings = {key: value for key, value in settings.items() if value is not None}
     if not sources:
         raise InputError("give a dataset's name, a dataset TOML or data files.")
-    first, parameters = sources[0], {}
+    first = sources[0]
     is_toml = isinstance(first, str | Path) and str(first).lower().endswith(".toml")
     is_named = isinstance(first, str) and _is_name(first, registry)
     if len(sources) > 1 and (is_toml or is_named or isinstance(first, Dataset)):
         raise InputError(f"{first} is a whole dataset, and can't be joined with others. Give it alone.")
-    if isinstance(first, Dataset):
-        if settings:
-            raise InputError(f"{', '.join(settings)} can't be set on a dataset that is loaded already.")
-        dataset = first if first.name else replace(first, name="data")
-    elif is_named:
-        selection = registry.dataset(first, settings)
-        dataset = replace(selection.component.function(**selection.arguments), name=selection.label)
-        parameters = selection.values
+    if is_named or isinstance(first, Dataset):
+        dataset, parameters, rest = _named(registry, first, settings) if is_named else (first, {}, settings)
+        dataset = replace(dataset, name=dataset.name or "data")
+        if rest:
+            dataset = _described(registry, Description(name=dataset.name, settings=rest, dataset=dataset))
     else:
         description = _describe_toml(Path(first), settings) if is_toml else _describe_files(sources, settings)
-        description = replace(description, for_scoring=for_scoring)
-        dataset = registry.hook.phosphobench_described_dataset(description=description)
-        if dataset is None:
-            raise InputError(
-                "\n".join([f"{first}: no plugin can read this dataset.", *map(str, registry.broken)])
-            )
-        dataset = replace(dataset, name=dataset.name or description.name)
+        dataset = _described(registry, replace(description, for_scoring=for_scoring))
         parameters = settings if is_toml else {}
     return Board(dataset=_with_plugin_priors(registry, dataset), entries=[], parameters=parameters)
+
+
+def _named(
+    registry: Registry, text: str, settings: Mapping[str, Any]
+) -> tuple[Dataset, dict[str, Any], dict[str, Any]]:
+    """The dataset, its parameters, and the options of `infer` and `changes` that are none of them."""
+    own = registry.datasets.get(text.partition(":")[0])
+    rest = {k: v for k, v in settings.items() if k in _OPTIONS and not (own and k in own.parameters)}
+    selection = registry.dataset(text, {k: v for k, v in settings.items() if k not in rest})
+    return (
+        replace(selection.component.function(**selection.arguments), name=selection.label),
+        selection.values,
+        rest,
+    )
+
+
+def _described(registry: Registry, description: Description) -> Dataset:
+    dataset: Dataset | None = registry.hook.phosphobench_described_dataset(description=description)
+    if dataset is None:
+        cause = f"{description.place or description.name}: no plugin can read this dataset."
+        raise InputError("\n".join([cause, *map(str, registry.broken)]))
+    return replace(dataset, name=dataset.name or description.name)
 
 
 def _is_name(text: str, registry: Registry) -> bool:

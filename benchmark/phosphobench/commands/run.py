@@ -9,7 +9,7 @@ from phosphobench.commands.evaluation import TABLES, Failures, evaluate, join, v
 from phosphobench.commands.execution import MethodLike, controls_for, fill_boards, select_method
 from phosphobench.commands.load import Source, listed, scored_boards
 from phosphobench.commands.score import read_entries
-from phosphobench.errors import InputError, unknown
+from phosphobench.errors import InputError, listing, unknown
 from phosphobench.model.board import Board
 from phosphobench.plugins.components import Method
 from phosphobench.plugins.registry import Registry
@@ -84,6 +84,8 @@ def run(
             )
     tables = evaluate(registry, boards, failures)
     warnings += failures.add_broken_plugins(registry)
+    if unscored := [board.dataset.name for board in boards if not board.dataset.ranked_units]:
+        warnings.append(f"There is no gold, and so no ranking, for {listing(unscored, 3)}.")
     if any(owner == "method" for owner, _ in varying_parameters(boards).values()):
         warnings.append("The best of a method's settings here is chosen by test score, which flatters it.")
     tables["failures"] = failures.table()

@@ -107,8 +107,8 @@ def read_samples(
     }
     data = Measurements(samples=samples, measured=measured.take(order).reset_index(drop=True), scale=scale)
     places = [f"{sheet.table.place}, line {row.line}" for sheet in sheets for row in sheet.rows]
-    labels = " and ".join(repr(text) if text else "no inhibitor" for text in controls.values())
-    assumed = f"The control is {labels}." if controls else "No sample is a control. Name it with --control."
+    labels = " or ".join(f"the inhibitor {text!r}" if text else "no inhibitor" for text in controls.values())
+    assumed = f"Controls have {labels}." if controls else "No sample is a control. Name it with --control."
     files = np.repeat(np.arange(len(sheets)), [len(sheet.rows) for sheet in sheets])
     return Reading(data, targets, files[order], [places[i] for i in order], [*map(_summary, sheets), assumed])
 

@@ -7,6 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from phosphobench.model.dataset import Dataset
+
 
 @dataclass(frozen=True, kw_only=True)
 class Description:
@@ -19,5 +21,7 @@ class Description:
     """The TOML's path, for messages."""
     frames: list[pd.DataFrame] = field(default_factory=list)
     """Data given from Python in place of files."""
+    dataset: Dataset | None = None
+    """A dataset in place of files, to which `settings` add a prior or targets."""
     for_scoring: bool | None = None
     """Whether a gold is required, or only the data are wanted. None asks for a gold if there can be one."""

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -15,7 +16,7 @@ from phosphobench.formats.settings import validate
 from phosphobench.model.context import split_contexts
 from phosphobench.model.description import Description
 from phosphobench.model.measurements import Measurements
-from phosphobench_datasets.lab.networks import pathway_files, read_gold, with_priors
+from phosphobench_datasets.lab.networks import all_nodes, pathway_files, read_gold, with_priors
 from phosphobench_datasets.lab.settings import Lab
 from phosphobench_datasets.lab.splits import inhibitor_splits
 
@@ -30,11 +31,14 @@ _SCALES = {
 def described(description: Description) -> pb.Dataset:
     settings, folder = dict(description.settings), description.folder
     frame = settings.pop("prior") if isinstance(settings.get("prior"), pd.DataFrame) else None
+    if description.dataset is not None:
+        return _amended(description.dataset, settings, frame)
     lab = validate(Lab, settings, description.place)
     files = [folder / file for file in lab.files]
     _refuse_repeats(files, description)
     reading = read_samples([*files, *description.frames], scale=lab.scale, control=lab.control)
-    targets = _targets(reading, lab.targets, description.place)
+    regimes = sorted(set(reading.data.samples["inhibitor"]) - {pb.CONTROL})
+    targets = _targets(regimes, reading.data.nodes, reading.targets, lab.targets, description.place)
     contexts = _contexts(reading, targets, lab)
     prior = frame if lab.prior is None else folder / lab.prior
     pathways = pathway_files([folder / path for path in lab.pathways])
@@ -52,6 +56,24 @@ def described(description: Description) -> pb.Dataset:
     return dataset if description.for_scoring is False else _with_gold(dataset, lab, description)
 
 
+def _amended(dataset: pb.Dataset, settings: dict[str, Any], frame: pd.DataFrame | None) -> pb.Dataset:
+    """A named dataset with the user's prior in place of its own, or with more targets."""
+    if others := sorted(settings.keys() - {"prior", "targets"}):
+        option = others[0].replace("_", "-")
+        raise pb.InputError(f"--{option} is for data files; {dataset.name} has that set already.")
+    lab, contexts = validate(Lab, {**settings, "files": []}, dataset.name), dataset.contexts
+    known = {name: nodes for context in contexts for name, nodes in context.targets.items()}
+    targets = _targets(list(known), all_nodes(contexts), known, lab.targets, "")
+    contexts = tuple(
+        replace(c, targets={name: tuple(n for n in targets[name] if n in c.nodes) for name in c.targets})
+        for c in contexts
+    )
+    if frame is None and lab.prior is None:
+        return replace(dataset, contexts=contexts)
+    contexts, notes = with_priors(contexts, lab.prior or frame, (), None)
+    return replace(dataset, contexts=contexts, notes=(*dataset.notes, *notes))
+
+
 def _sha256(path: Path) -> str:
     return hashlib.sha256(read_bytes(path)).hexdigest()
 
@@ -66,14 +88,19 @@ def _refuse_repeats(files: list[Path], description: Description) -> None:
             raise pb.InputError(f"{files[first]} and {file} have the same content. Give it once.")
 
 
-def _targets(reading: Reading, given: Mapping[str, Sequence[str]], place: str) -> dict[str, tuple[str, ...]]:
+def _targets(
+    regimes: Sequence[str],
+    measured: Sequence[str],
+    known: dict[str, tuple[str, ...]],
+    given: Mapping[str, Sequence[str]],
+    place: str,
+) -> dict[str, tuple[str, ...]]:
     """By regime. A combination `A+B` has the targets of its parts."""
-    regimes = sorted(set(reading.data.samples["inhibitor"]) - {pb.CONTROL})
     names = list(dict.fromkeys([*regimes, *(drug for regime in regimes for drug in regime.split("+"))]))
     place = f"{place}: targets" if place else "--target"
-    declared = reading.targets | {
+    declared = known | {
         resolve("inhibitor", inhibitor, names, place=place): tuple(
-            resolve("protein", node, reading.data.nodes, place=place) for node in nodes
+            resolve("protein", node, measured, place=place) for node in nodes
         )
         for inhibitor, nodes in given.items()
     }

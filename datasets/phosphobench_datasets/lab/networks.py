@@ -20,7 +20,7 @@ from phosphobench_datasets.simulated.truth import edge_gold, through_unmeasured
 _PATHWAY_ENDINGS = (".sif", ".eda", ".pid", ".graphml", ".csv", ".tsv")
 
 
-def _all_nodes(contexts: Sequence[pb.Context]) -> list[str]:
+def all_nodes(contexts: Sequence[pb.Context]) -> list[str]:
     return list(dict.fromkeys(node for context in contexts for node in context.nodes))
 
 
@@ -48,7 +48,7 @@ def with_priors(
     """`curated` is the prior's edges. `heat` is diffused over the pathways, or else over the prior."""
     if gene_map and not pathways:
         raise pb.InputError(f"{gene_map}: a gene map is for `pathways`, and there are none.")
-    nodes, priors = _all_nodes(contexts), {}
+    nodes, priors = all_nodes(contexts), {}
     notes: list[str] = []
     if prior is not None:
         edges = read_network(prior)
@@ -102,7 +102,7 @@ def _heat(pathways: list[list[tuple[str, str]]], nodes: list[str], gene_map: Pat
 
 def read_gold(path: Path, contexts: Sequence[pb.Context]) -> pb.EdgeGold:
     """One network for all contexts, or with a `context` column one for each that it names."""
-    by_name, nodes = {context.name: context for context in contexts}, pd.Index(_all_nodes(contexts))
+    by_name, nodes = {context.name: context for context in contexts}, pd.Index(all_nodes(contexts))
     networks = parse_networks(read_bytes(path), str(path))
     if "" in networks and len(networks) > 1:
         raise pb.InputError(f"{networks[''].at(networks[''].rows[0][0])}: the context is empty.")
