@@ -34,7 +34,7 @@ def discretise(values: Floats, count: int) -> Ints:
     """Levels from 0 by optimal k-means (Ckmeans.1d.dp), and −1 for NaN. Equal values share a level.
 
     >>> discretise(np.array([1, 2, 2, 2, 3, 4, 5, 99.0]), 3)
-    array([0, 0, 0, 0, 1, 1, 1, 2])
+    array([0, 0, 0, 0, 0, 1, 1, 2])
     """
     import ckmeans
 
