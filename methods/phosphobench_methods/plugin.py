@@ -9,11 +9,13 @@ from phosphobench import hookimpl
 @hookimpl
 def phosphobench_methods() -> list[Callable[..., Any]]:
     from phosphobench_methods import baselines, controls, predictors
+    from phosphobench_methods.cascade.method import cascade
     from phosphobench_methods.funchisq.method import funchisq
     from phosphobench_methods.granger.method import l1_granger, prophetic_granger
     from phosphobench_methods.idbn.method import idbn
 
     return [
+        cascade,
         idbn,
         funchisq,
         prophetic_granger,
