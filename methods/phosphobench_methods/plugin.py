@@ -9,6 +9,7 @@ from phosphobench import hookimpl
 @hookimpl
 def phosphobench_methods() -> list[Callable[..., Any]]:
     from phosphobench_methods import baselines, controls, predictors
+    from phosphobench_methods.cascade.forecast import cascade_forecast
     from phosphobench_methods.cascade.method import cascade
     from phosphobench_methods.funchisq.method import funchisq
     from phosphobench_methods.granger.method import l1_granger, prophetic_granger
@@ -27,6 +28,7 @@ def phosphobench_methods() -> list[Callable[..., Any]]:
         controls.random,
         controls.responsive,
         controls.variance,
+        cascade_forecast,
         predictors.training_mean,
         predictors.svd_regression,
         predictors.network_regression,

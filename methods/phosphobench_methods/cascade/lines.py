@@ -40,6 +40,11 @@ class Line:
         return self.pooled.courses()
 
     @cached_property
+    def treatments(self) -> list[tuple[str, str]]:
+        """Each cell line and stimulus that has a course."""
+        return sorted({condition[:2] for condition in self.courses.conditions})
+
+    @cached_property
     def levels(self) -> Floats:
         """Course × time × node on the linear scale, with gaps filled."""
         return self.linear(completed(self.courses.mean, self.courses.times))

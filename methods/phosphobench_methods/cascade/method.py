@@ -18,7 +18,7 @@ _UNEXPLAINED = 0.3
 _LEAST_FLOW = 0.004
 _OWN_FLOW = 0.07
 """Stands for the flow from a node to itself, since an inhibitor may change its target's own reading."""
-_INTERCEPT, _SLOPE = 1.3, 1.15
+_INTERCEPT, _SLOPE = 1.5, 1.1
 
 
 @pb.method(joint=True, needs=["time-courses"], default=True)
@@ -32,7 +32,7 @@ def cascade(
     sharing: Annotated[float, Field(ge=0, le=1)] = Weights.sharing,
     paths: bool = True,
     response: Weight = 1.6,
-    substrates: Weight = 0.6,
+    substrates: Weight = 0.7,
 ) -> dict[str, Floats]:
     """Rate laws, inhibitor effects and priors, combined into the chance that inhibiting i changes j.
 

@@ -11,8 +11,6 @@ from phosphobench_methods.cascade.kinetics import parent_probabilities
 from phosphobench_methods.cascade.knowledge import trusted_priors
 from phosphobench_methods.cascade.lines import Line
 
-_REVERSE = 0.4
-"""Time courses tell that two nodes are linked more surely than which is the parent."""
 _LEAST_PROBABILITY = 1e-4
 _BASE_LOG_ODDS = -2.8
 
@@ -22,6 +20,8 @@ class Weights:
     """What each kind of evidence adds to an edge's log odds. The defaults were fitted on simulations."""
 
     kinetics: float = 0.5
+    reverse: float = 0.4
+    """For the opposite edge's kinetics, as a share: that two nodes are linked is surer than which way."""
     similarity: float = 1.1
     knowledge: float = 2.8
     sharing: float = 0.7
@@ -60,7 +60,7 @@ def logistic(log_odds: Floats) -> Floats:
 def _evidence(line: Line, weights: Weights) -> Floats:
     fitted = np.log(parent_probabilities(line) + _LEAST_PROBABILITY)
     return np.asarray(
-        weights.kinetics * (fitted + _REVERSE * fitted.T) + weights.similarity * line.similarity
+        weights.kinetics * (fitted + weights.reverse * fitted.T) + weights.similarity * line.similarity
     )
 
 

@@ -1,0 +1,150 @@
+"""cascade and cascade-forecast on simulations, and on the awkward data that users have."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import phosphobench as pb
+from phosphobench_datasets.forecasts import request_for
+from phosphobench_methods.cascade.forecast import cascade_forecast
+from phosphobench_methods.cascade.knowledge import trusted_priors
+from phosphobench_methods.cascade.lines import lines_of
+from phosphobench_methods.cascade.method import cascade
+from phosphobench_methods.predictors import no_effect, training_mean
+from phosphobench_scorers import metrics, specificity
+
+TARGET = "mTOR_pS2448"
+
+
+@pytest.fixture(scope="module")
+def study():
+    return pb.load("erbb-contexts")
+
+
+@pytest.fixture(scope="module")
+def few(study):
+    return [study[name] for name in ("CL1/EGF", "CL1/NRG1", "CL2/EGF")]
+
+
+def mean_score(scorer, dataset, outputs):
+    return np.mean(list(scorer(pb.Entry(dataset=dataset, name="entry", outputs=outputs)).values()))
+
+
+def forecast(contexts, **options):
+    return cascade_forecast(contexts, [request_for(c, {"new": (TARGET,)}) for c in contexts], **options)
+
+
+def with_nodes(context, nodes):
+    return replace(
+        context,
+        measured=context.measured[nodes],
+        priors={name: prior.loc[nodes, nodes] for name, prior in context.priors.items()},
+        targets={name: tuple(n for n in hit if n in nodes) for name, hit in context.targets.items()},
+    )
+
+
+def test_beats_its_ingredients_and_knows_the_target_and_the_context(study):
+    networks = cascade(study.contexts)
+    for other in ("responsive", "prior-only", "correlation"):
+        theirs = mean_score(metrics.auroc, study, pb.call(other, study.contexts))
+        assert mean_score(metrics.auroc, study, networks) > theirs
+    assert mean_score(specificity.target_specificity, study, networks) > 0.1
+    assert mean_score(specificity.context_specificity, study, networks) > 0.55
+
+
+def test_finds_direct_edges_without_a_prior():
+    data = pb.load("erbb-insilico")
+    ours, theirs = (
+        mean_score(metrics.auroc, data, pb.call(m, data.contexts)) for m in ("cascade", "correlation")
+    )
+    assert ours > max(theirs, 0.8)
+
+
+def test_each_part_of_the_forecast_lowers_the_error():
+    data = pb.load("erbb-forecast")
+    (context,), (request,) = data.contexts, data.requests.values()
+    whole, baseline = (
+        mean_score(metrics.rmse, data, cascade_forecast([context], [request], effects=effects))
+        for effects in (True, False)
+    )
+    simple = [
+        mean_score(metrics.rmse, data, {context.name: f(context, request)})
+        for f in (no_effect, training_mean)
+    ]
+    assert whole < baseline < min(simple)
+
+
+def test_a_scrambled_prior_loses_its_weight(study):
+    def trust(dataset):
+        return trusted_priors(lines_of(dataset.contexts), "curated", True)["CL1/EGF"][0].max()
+
+    assert trust(pb.load("erbb-contexts:prior_quality=0")) < trust(study) / 2
+
+
+def test_the_aggregate_prior_is_never_used(few):
+    offered = [replace(c, priors={"aggregate": c.priors["curated"]}) for c in few]
+    np.testing.assert_equal(cascade(offered), cascade(few, prior="none"))
+    with pytest.raises(pb.Unsupported, match="aggregate"):
+        cascade(offered, prior="aggregate")
+
+
+def test_each_context_may_order_its_nodes_in_its_own_way(few):
+    rng = np.random.default_rng(0)
+    orders = {c.name: rng.permutation(len(c.nodes)) for c in few}
+    shuffled = [with_nodes(c, [c.nodes[i] for i in orders[c.name]]) for c in few]
+    networks, predictions = cascade(few), forecast(few)
+    for name, network in cascade(shuffled).items():
+        np.testing.assert_allclose(network, networks[name][np.ix_(orders[name], orders[name])], rtol=1e-7)
+    for name, prediction in forecast(shuffled).items():
+        np.testing.assert_allclose(prediction, predictions[name][:, orders[name]], atol=1e-7)
+
+
+def test_a_constant_protein_has_no_edges_and_stays_constant(few):
+    contexts = [replace(c, measured=c.measured.assign(ERK_pT202=0.3)) for c in few]
+    node = few[0].nodes.index("ERK_pT202")
+    for network in cascade(contexts).values():
+        assert not network[node].any()
+        assert not network[:, node].any()
+    for prediction in forecast(contexts).values():
+        assert prediction[:, node] == pytest.approx(np.log2(0.3))
+
+
+AWKWARD = {
+    "no prior": lambda c, i: replace(c, priors={}),
+    "no inhibitors": lambda c, i: c.with_inhibitors([pb.CONTROL]),
+    "no control": lambda c, i: c.with_inhibitors(list(c.targets)),
+    "no targets": lambda c, i: replace(c, targets=dict.fromkeys(c.targets, ())),
+    "no replicates": lambda c, i: c.take(c.samples["replicate"] == 1),
+    "two times": lambda c, i: c.take(c.samples["time"].isin([0, 30])),
+    "own times": lambda c, i: replace(c, samples=c.samples.assign(time=c.samples["time"] * (1 + i / 7))),
+    "own nodes": lambda c, i: with_nodes(c, list(c.nodes[i : 20 + 3 * i])),
+    "one node": lambda c, i: with_nodes(c, [TARGET]),
+    "missing cells": lambda c, i: replace(
+        c, measured=c.measured.mask(np.random.default_rng(i).random(c.measured.shape) < 0.5)
+    ),
+    "raw scale": lambda c, i: replace(c, measured=1e4 * (c.measured - 2), scale="raw"),
+    "no noise": lambda c, i: replace(
+        c, measured=c.measured * 0 + 2.0 ** c.samples["inhibitor"].str.len().to_numpy()[:, None]
+    ),
+}
+
+
+@pytest.mark.parametrize("alter", AWKWARD.values(), ids=AWKWARD)
+@pytest.mark.parametrize("count", [1, 3])
+def test_awkward_data_give_chances_and_finite_forecasts(few, alter, count):
+    contexts = [alter(context, i) for i, context in enumerate(few[:count])]
+    networks, predictions = cascade(contexts), forecast(contexts)
+    for context in contexts:
+        network = networks[context.name]
+        assert network.shape == (len(context.nodes),) * 2
+        assert network.min() > 0
+        assert network.max() < 1
+        assert np.isfinite(predictions[context.name]).all()
+
+
+def test_a_forecast_interpolates_between_the_training_times(few):
+    request = request_for(few[0], {"new": (TARGET,)})
+    request = replace(request, samples=request.samples[:3].assign(time=[30, 45, 60]))
+    early, middle, late = cascade_forecast(few[:1], [request], effects=False)[few[0].name]
+    assert middle == pytest.approx((early + late) / 2)
