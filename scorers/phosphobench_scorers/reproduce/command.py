@@ -34,7 +34,9 @@ def reproduce(*, out: str | Path | None = None, jobs: int | None = None, progres
     claims.sort(key=lambda claim: claim.ours is None)
     table = pd.DataFrame([claim.row() for claim in claims])
     standings = pd.concat({task.name: team_standings(task) for task in tasks}, names=["dataset", None])
-    counts = table["status"].value_counts()
+    same, other, lacking = (
+        (table["status"] == status).sum() for status in ("match", "differs", "unavailable")
+    )
     return pb.Result(
         command="reproduce",
         tables={
@@ -42,6 +44,6 @@ def reproduce(*, out: str | Path | None = None, jobs: int | None = None, progres
             "rankings": standings.reset_index("dataset").reset_index(drop=True),
             "combined_ranking": rankings.combined_ranking(sc1a, sc1b),
         },
-        notes=[f"{len(table)} claims: {', '.join(f'{count} {status}' for status, count in counts.items())}."],
+        notes=[f"Of {len(table)} claims, {same} match, {other} differ and {lacking} are unavailable."],
         info={"datasets": challenge.info["datasets"] + networks.info["datasets"]},
     ).save(out)
