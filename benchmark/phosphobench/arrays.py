@@ -12,7 +12,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 def divide(top: Any, bottom: Any, otherwise: float = np.nan) -> Floats:
     """`top / bottom`, and `otherwise` where `bottom` is 0."""
-    result = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise)
+    result = np.full(np.broadcast_shapes(np.shape(top), np.shape(bottom)), otherwise, float)
     np.divide(top, bottom, out=result, where=np.asarray(bottom) != 0)
     return result
 

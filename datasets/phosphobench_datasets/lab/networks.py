@@ -14,8 +14,8 @@ from phosphobench.formats.files import read_bytes
 from phosphobench.formats.networks import Edges, parse_networks, read_network
 from phosphobench.formats.submissions import by_context_column
 from phosphobench.numerics.heat import antibody_prior, gene_heat
+from phosphobench_datasets.graphs import edge_gold, through_unmeasured
 from phosphobench_datasets.pathways import genes_of, read_gene_map, read_pathway
-from phosphobench_datasets.simulated.truth import edge_gold, through_unmeasured
 
 _PATHWAY_ENDINGS = (".sif", ".eda", ".pid", ".graphml", ".csv", ".tsv")
 

@@ -17,10 +17,10 @@ from phosphobench.model.context import Context
 from phosphobench.model.dataset import Dataset
 from phosphobench.model.gold import DescendantGold
 from phosphobench.model.measurements import Measurements, concatenate
+from phosphobench.numerics.descendants import descendant_scores
 from phosphobench.plugins.registry import Registry
 from phosphobench.results import Result, reserve
 from phosphobench.storage import codec
-from phosphobench_datasets.simulated.truth import structural_descendants
 
 
 def simulate(
@@ -95,7 +95,7 @@ def _targets(contexts: Sequence[Context]) -> dict[str, tuple[str, ...]]:
 
 def _descendants(dataset: Dataset, gold: DescendantGold) -> pd.DataFrame:
     def rows(name: str, changed: Floats) -> pd.DataFrame:
-        structural = structural_descendants(dataset.structure[name], gold.targets[name])
+        structural = descendant_scores(dataset.structure[name], gold.targets[name])
         return pd.DataFrame(
             {
                 "context": name,

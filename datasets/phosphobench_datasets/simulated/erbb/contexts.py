@@ -14,6 +14,7 @@ from phosphobench.model.board import seeded
 from phosphobench.model.context import split_contexts
 from phosphobench.model.courses import Condition
 from phosphobench.model.measurements import Measurements, concatenate
+from phosphobench.numerics.descendants import descendant_scores
 from phosphobench.numerics.heat import diffused
 from phosphobench.storage.cache import memoized
 from phosphobench_datasets.salient.holdout import hold_out
@@ -29,7 +30,6 @@ from phosphobench_datasets.simulated.parameters import (
     check_size,
 )
 from phosphobench_datasets.simulated.readout import replicated, with_errors
-from phosphobench_datasets.simulated.truth import structural_descendants
 
 # Each antibody with the species that it reads. A smaller panel is the start of this one.
 ANTIBODIES = {
@@ -122,7 +122,7 @@ def erbb_contexts(
     targets = {
         context.name: np.isin(context.nodes, context.targets[HELD_OUT]) for context in dataset.held_out
     }
-    changed = {name: structural_descendants(dataset.structure[name], targets[name]) for name in targets}
+    changed = {name: descendant_scores(dataset.structure[name], targets[name]) for name in targets}
     return replace(dataset, gold=pb.DescendantGold(changed=changed, targets=targets))
 
 

@@ -16,6 +16,7 @@ from phosphobench.model.courses import Condition
 from phosphobench.model.gold import Block, CourseGold
 from phosphobench.storage.cache import memoized
 from phosphobench_datasets.forecasts import request_for, requested_values
+from phosphobench_datasets.graphs import edge_gold
 from phosphobench_datasets.simulated import design, readout
 from phosphobench_datasets.simulated.erbb.cells import pathway, read_table
 from phosphobench_datasets.simulated.erbb.kinetics import Mode, Model
@@ -28,7 +29,6 @@ from phosphobench_datasets.simulated.parameters import (
     Times,
     check_size,
 )
-from phosphobench_datasets.simulated.truth import edge_gold
 
 # The inhibitors' targets come first, because a smaller panel is the start of this one.
 PANEL = (

@@ -9,7 +9,7 @@ import numpy as np
 
 from phosphobench.arrays import Floats, Ints
 from phosphobench.errors import InputError
-from phosphobench_datasets.simulated.truth import through_unmeasured
+from phosphobench_datasets.graphs import through_unmeasured
 
 Mode: TypeAlias = Literal["activity", "formation"]
 PRETREATMENT_MINUTES = 120.0

@@ -16,11 +16,11 @@ from phosphobench.model.board import seeded
 from phosphobench.model.context import split_contexts
 from phosphobench.model.description import Description
 from phosphobench.storage.cache import memoized
+from phosphobench_datasets.graphs import edge_gold
 from phosphobench_datasets.public.downloads import checksums, obtain
 from phosphobench_datasets.simulated import design, readout
 from phosphobench_datasets.simulated.parameters import Noise, Replicates, Seed, Share, Times, check_size
 from phosphobench_datasets.simulated.sbml.experiment import Experiment, Protocol
-from phosphobench_datasets.simulated.truth import edge_gold
 
 _CHEN2009 = "chen2009/"
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from phosphobench.arrays import Bools, Floats
 from phosphobench.errors import InputError, unknown
+from phosphobench_datasets.graphs import through_unmeasured
 from phosphobench_datasets.simulated.sbml.experiment import Node
-from phosphobench_datasets.simulated.truth import through_unmeasured
 
 SWITCHES = ("phosphobench_forward", "phosphobench_backward")
 """Parameters that multiply one direction of every reaction."""

@@ -1,12 +1,11 @@
-"""What is true of a simulation, as far as its measured nodes can show it."""
+"""A known network, as far as its measured nodes can show it."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from phosphobench.arrays import Bools, Floats
+from phosphobench.arrays import Floats
 from phosphobench.model.gold import EdgeGold
-from phosphobench.numerics.descendants import descendant_scores
 
 
 def through_unmeasured(acts: Iterable[tuple[str, str]], measured: Sequence[str]) -> Floats:
@@ -39,8 +38,3 @@ def edge_gold(structure: dict[str, Floats]) -> EdgeGold:
     return EdgeGold(
         edges={name: np.where(np.eye(len(net), dtype=bool), np.nan, net) for name, net in structure.items()}
     )
-
-
-def structural_descendants(network: Floats, targets: Bools) -> Floats:
-    """1 for each node that a path from a target reaches. A target counts only if it lies on a cycle."""
-    return descendant_scores(network, targets)
