@@ -74,6 +74,8 @@ def infer(
     for name, network in outputs.items() if out is not None else ():
         edges = edge_list(given[name].nodes, network, GRAPHML_EDGES)
         attachments[f"networks/{file_stem(name)}.graphml"] = write_graphml(given[name].nodes, {name: edges})
+    if out is not None and any(np.count_nonzero(network) > GRAPHML_EDGES for network in outputs.values()):
+        notes.append(f"Each GraphML file has the {GRAPHML_EDGES:,} strongest edges; edges.csv has all.")
     tables = evaluate(registry, [board], failures)
     notes += failures.add_broken_plugins(registry)
     del tables["scores"], tables["leaderboard"]
