@@ -9,6 +9,7 @@ from phosphobench.formats.edges import edge_list, edges_of_contexts, write_eda, 
 from phosphobench.formats.predictions import write_predictions
 from phosphobench.formats.submissions import write_submission
 from phosphobench.formats.tables import to_csv
+from phosphobench.model.context import all_nodes
 from phosphobench.model.dataset import Dataset
 from phosphobench.results import Result, open_run
 from phosphobench.storage.atomic import write_atomically
@@ -61,9 +62,7 @@ def _networks(dataset: Dataset, networks: Mapping[str, Floats], top: int | None,
         return to_csv(edges_of_contexts(dataset, networks, top))
     lists = {name: edge_list(dataset[name].nodes, network, top) for name, network in networks.items()}
     if suffix == ".graphml":
-        return write_graphml(
-            list(dict.fromkeys(node for name in lists for node in dataset[name].nodes)), lists
-        )
+        return write_graphml(all_nodes(dataset[name] for name in lists), lists)
     if len(lists) == 1:
         return (write_sif if suffix == ".sif" else write_eda)(*lists.values())
     if suffix == ".sif":

@@ -12,7 +12,7 @@ from phosphobench.model.dataset import Dataset
 EdgeList: TypeAlias = list[tuple[str, str, float]]
 
 
-def _strongest(network: Floats, top: int | None) -> tuple[Ints, Ints, Floats]:
+def strongest(network: Floats, top: int | None) -> tuple[Ints, Ints, Floats]:
     """The parent, child and score of the edges that score above 0."""
     scores = network.ravel()
     floor = np.partition(scores, -top)[-top] if top and top < len(scores) else 0.0
@@ -22,7 +22,7 @@ def _strongest(network: Floats, top: int | None) -> tuple[Ints, Ints, Floats]:
 
 
 def edge_list(nodes: Sequence[str], network: Floats, top: int | None = None) -> EdgeList:
-    columns = (column.tolist() for column in _strongest(network, top))
+    columns = (column.tolist() for column in strongest(network, top))
     return [(nodes[parent], nodes[child], score) for parent, child, score in zip(*columns, strict=True)]
 
 
@@ -33,7 +33,7 @@ def edges_of_contexts(
     names: list[str] = []
     parts: list[tuple[Ints | Floats, ...]] = [(np.zeros(0, int),) * 3 + (np.zeros(0),)]
     for context, network in networks.items():
-        parent, child, score = _strongest(network, top)
+        parent, child, score = strongest(network, top)
         parts.append(
             (np.full(len(score), len(names)), parent + len(names) + 1, child + len(names) + 1, score)
         )

@@ -1,6 +1,6 @@
 """What a method is handed: one context's training data."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self, TypeAlias
 
@@ -81,6 +81,11 @@ class Context(Measurements):
 
     def __repr__(self) -> str:
         return f"<Context {self.name}: {len(self.samples)} samples × {len(self.nodes)} nodes>"
+
+
+def all_nodes(contexts: Iterable[Context]) -> list[str]:
+    """The nodes that any of the contexts has, in the order in which they first come."""
+    return list(dict.fromkeys(node for context in contexts for node in context.nodes))
 
 
 def _the_only(labels: set[str]) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from phosphobench.arrays import without_diagonal
+from phosphobench.formats.edges import strongest
 from phosphobench.model.board import Entry
-from phosphobench.reporting.charts.network import strongest
+from phosphobench.model.context import all_nodes
 from phosphobench.reporting.sections import Table
 from phosphobench.reporting.verdicts import Verdict
 from phosphobench.reporting.view import NothingToDraw, View, cut, joined, unit_name
@@ -92,7 +94,7 @@ def stability(result: Result) -> Table:
 
 def mean_edges(entry: Entry) -> pd.DataFrame:
     """The strongest edges by their mean score over the contexts that have both nodes."""
-    nodes = pd.Index(dict.fromkeys(node for name in entry.outputs for node in entry.dataset[name].nodes))
+    nodes = pd.Index(all_nodes(entry.dataset[name] for name in entry.outputs))
     layouts: dict[tuple[str, ...], list[Any]] = {}
     for name, network in entry.outputs.items():
         layouts.setdefault(entry.dataset[name].nodes, []).append(network)
@@ -101,7 +103,7 @@ def mean_edges(entry: Entry) -> pd.DataFrame:
         cells = np.ix_(*[nodes.get_indexer(list(layout))] * 2)
         total[cells] += sum(networks)
         count[cells] += len(networks)
-    source, target, score = strongest(total / count.clip(min=1), _EDGES_LISTED)
+    source, target, score = strongest(without_diagonal(total / count.clip(min=1)), _EDGES_LISTED)
     return pd.DataFrame({"source": nodes[source], "target": nodes[target], "mean score": score})
 
 

@@ -13,10 +13,10 @@ from phosphobench.errors import listing, resolve
 from phosphobench.formats.files import read_bytes
 from phosphobench.formats.samples import Reading, read_samples
 from phosphobench.formats.settings import validate
-from phosphobench.model.context import split_contexts
+from phosphobench.model.context import all_nodes, split_contexts
 from phosphobench.model.description import Description
 from phosphobench.model.measurements import Measurements
-from phosphobench_datasets.lab.networks import all_nodes, pathway_files, read_gold, with_priors
+from phosphobench_datasets.lab.networks import pathway_files, read_gold, with_priors
 from phosphobench_datasets.lab.settings import Lab
 from phosphobench_datasets.lab.splits import inhibitor_splits
 
@@ -35,7 +35,7 @@ def described(description: Description) -> pb.Dataset:
         return _amended(description.dataset, settings, frame)
     lab = validate(Lab, settings, description.place)
     files = [folder / file for file in lab.files]
-    _refuse_repeats(files, description)
+    digests = _distinct_digests(files, description)
     reading = read_samples([*files, *description.frames], scale=lab.scale, control=lab.control)
     regimes = sorted(set(reading.data.samples["inhibitor"]) - {pb.CONTROL})
     targets = _targets(regimes, reading.data.nodes, reading.targets, lab.targets, description.place)
@@ -44,13 +44,14 @@ def described(description: Description) -> pb.Dataset:
     pathways = pathway_files([folder / path for path in lab.pathways])
     contexts, on_priors = with_priors(contexts, prior, pathways, lab.gene_map and folder / lab.gene_map)
     others = [folder / path for path in (lab.prior, lab.gene_map, lab.gold) if path is not None]
+    digests |= {path: _sha256(path) for path in (*others, *pathways)}
     dataset = pb.Dataset(
         name=lab.name,
         contexts=contexts,
         notes=(*reading.notes, _SCALES[lab.scale], *_design(contexts, lab), *on_priors),
         checksums={
-            str(path.relative_to(folder) if path.is_relative_to(folder) else path): _sha256(path)
-            for path in (*files, *others, *pathways)
+            str(path.relative_to(folder) if path.is_relative_to(folder) else path): digest
+            for path, digest in digests.items()
         },
     )
     return dataset if description.for_scoring is False else _with_gold(dataset, lab, description)
@@ -78,14 +79,15 @@ def _sha256(path: Path) -> str:
     return hashlib.sha256(read_bytes(path)).hexdigest()
 
 
-def _refuse_repeats(files: list[Path], description: Description) -> None:
-    """A file read twice would pass for replicates without noise."""
+def _distinct_digests(files: list[Path], description: Description) -> dict[Path, str]:
+    """Each file's SHA-256. A file read twice would pass for replicates without noise, so that is refused."""
     if not files and not description.frames:
         raise pb.InputError(f"{description.place}: files: name at least one data file.")
     seen: dict[str, int] = {}
-    for i, file in enumerate(files if len(files) > 1 else ()):
+    for i, file in enumerate(files):
         if (first := seen.setdefault(_sha256(file), i)) != i:
             raise pb.InputError(f"{files[first]} and {file} have the same content. Give it once.")
+    return {files[i]: digest for digest, i in seen.items()}
 
 
 def _targets(

@@ -13,15 +13,12 @@ from phosphobench.errors import listing
 from phosphobench.formats.files import read_bytes
 from phosphobench.formats.networks import Edges, parse_networks, read_network
 from phosphobench.formats.submissions import by_context_column
+from phosphobench.model.context import all_nodes
 from phosphobench.numerics.heat import antibody_prior, gene_heat
 from phosphobench_datasets.graphs import edge_gold, through_unmeasured
 from phosphobench_datasets.pathways import genes_of, read_gene_map, read_pathway
 
 _PATHWAY_ENDINGS = (".sif", ".eda", ".pid", ".graphml", ".csv", ".tsv")
-
-
-def all_nodes(contexts: Sequence[pb.Context]) -> list[str]:
-    return list(dict.fromkeys(node for context in contexts for node in context.nodes))
 
 
 def _folded(edges: list[tuple[str, str]]) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ import pandas as pd
 from phosphobench.arrays import Floats
 from phosphobench.errors import resolve
 from phosphobench.model.board import Entry
-from phosphobench.model.context import Context
+from phosphobench.model.context import Context, all_nodes
 from phosphobench.model.courses import CONTROL, Condition
 from phosphobench.model.gold import CourseGold
 from phosphobench.reporting import assets
@@ -74,7 +74,7 @@ def _courses(
 
 
 def _most_varying(contexts: Sequence[Context]) -> tuple[Sequence[str], str]:
-    nodes = list(dict.fromkeys(node for context in contexts for node in context.nodes))
+    nodes = all_nodes(contexts)
     if len(nodes) <= 2 * _MOST_NODES:
         return nodes, ""
     spread = pd.concat([context.values.std() for context in contexts], axis=1).mean(axis=1)

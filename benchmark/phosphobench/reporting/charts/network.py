@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from phosphobench.arrays import Bools, Floats, Ints, without_diagonal
+from phosphobench.formats.edges import strongest
 from phosphobench.model.board import Entry
 from phosphobench.model.context import Context
 from phosphobench.model.gold import DescendantGold, EdgeGold, Gold
@@ -45,15 +46,6 @@ _EDGE_COLOURS = {
 }
 _STATUSES = list(_EDGE_COLOURS)
 _ROLES = ["node", "target", "changed", "unchanged", "not scored"]
-
-
-def strongest(network: Floats, most: int) -> tuple[Ints, Ints, Floats]:
-    """The sources, targets and scores of the strongest edges between two nodes, strongest first."""
-    scores = without_diagonal(network).ravel()
-    top = np.argpartition(-scores, min(most, len(scores)) - 1)[:most]
-    top = top[np.lexsort((top, -scores[top]))]
-    top = top[scores[top] > 0]
-    return top // len(network), top % len(network), scores[top]
 
 
 def _statuses(context: Context, gold: Gold | None) -> Ints:
@@ -100,7 +92,7 @@ def _tables(
         )
         statuses, (roles, reaches) = _statuses(context, gold), _descendants(context, gold, networks)
         for entry, network, reach in zip(present, networks, reaches, strict=True):
-            source, target, score = strongest(network, most)
+            source, target, score = strongest(without_diagonal(network), most)
             drawn = _drawn_nodes(roles == _ROLES.index("target"), source, target)
             reached = np.searchsorted(-score, -reach) + 1
             kept, key = drawn[source] & drawn[target], {"context": context.name, "method": entry.name}
